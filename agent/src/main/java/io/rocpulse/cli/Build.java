@@ -1,0 +1,26 @@
+package io.rocpulse.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.Properties;
+import picocli.CommandLine.IVersionProvider;
+
+/** The version that Maven stamped on this build. */
+final class Build implements IVersionProvider {
+    static String version() {
+        try (InputStream in = Build.class.getResourceAsStream("build.properties")) {
+            Properties stamp = new Properties();
+            stamp.load(in);
+            return Objects.requireNonNull(stamp.getProperty("version"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public String[] getVersion() {
+        return new String[] {"rocpulse " + version()};
+    }
+}

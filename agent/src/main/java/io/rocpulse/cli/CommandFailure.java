@@ -1,0 +1,25 @@
+package io.rocpulse.cli;
+
+import picocli.CommandLine.ExitCode;
+
+/** Ends a command with one message and no stack trace. */
+final class CommandFailure extends RuntimeException {
+    private final int exitCode;
+
+    private CommandFailure(String message, int exitCode) {
+        super(message);
+        this.exitCode = exitCode;
+    }
+
+    static CommandFailure failed(String message) {
+        return new CommandFailure(message, ExitCode.SOFTWARE);
+    }
+
+    static CommandFailure badUsage(String message) {
+        return new CommandFailure(message, ExitCode.USAGE);
+    }
+
+    int exitCode() {
+        return exitCode;
+    }
+}

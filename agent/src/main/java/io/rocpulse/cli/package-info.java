@@ -1,0 +1,5 @@
+/** The commands, and all wiring. */
+@NullMarked
+package io.rocpulse.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,8 @@
+package io.rocpulse.gpu;
+
+/**
+ * A physical GPU.
+ *
+ * @param index its place in PCI order, kept for the daemon's life
+ */
+public record Gpu(int index, Bdf bdf) {}

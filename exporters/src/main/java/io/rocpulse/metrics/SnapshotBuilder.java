@@ -1,0 +1,66 @@
+package io.rocpulse.metrics;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/**
+ * Gathers the series of one snapshot, on one thread.
+ *
+ * <p>One repeated series or one negative counter would fail a whole scrape, so such values are left out here, and
+ * counted.
+ */
+public final class SnapshotBuilder {
+    private final Map<String, Gathered> families = new LinkedHashMap<>();
+    private int rejected;
+
+    private record Gathered(Metric metric, Map<Labels, Series> series) {}
+
+    /** Adds a gauge or counter value. NaN stands for a missing reading, and adds nothing. */
+    public void add(Metric metric, Labels labels, double value) {
+        if (Double.isNaN(value)) {
+            return;
+        }
+        boolean possible = switch (metric.kind()) {
+            case GAUGE -> Double.isFinite(value);
+            case COUNTER -> Double.isFinite(value) && value >= 0;
+            case HISTOGRAM -> false;
+        };
+        keepIf(possible, metric, new Series.Scalar(labels, value));
+    }
+
+    public void add(Metric metric, Labels labels, OptionalDouble value) {
+        add(metric, labels, value.orElse(Double.NaN));
+    }
+
+    public void add(Metric metric, Labels labels, Histogram histogram) {
+        keepIf(metric.kind() == Metric.Kind.HISTOGRAM, metric, new Series.Distribution(labels, histogram));
+    }
+
+    /** How many values were left out for being repeated, impossible or wrongly labelled. */
+    public int rejected() {
+        return rejected;
+    }
+
+    public Snapshot build(Instant takenAt) {
+        List<Family> built = new ArrayList<>(families.size());
+        for (Gathered family : families.values()) {
+            built.add(new Family(family.metric(), List.copyOf(family.series().values())));
+        }
+        return new Snapshot(takenAt, built);
+    }
+
+    private void keepIf(boolean possible, Metric metric, Series series) {
+        if (!possible || series.labels().items().size() != metric.labels().size()) {
+            rejected++;
+            return;
+        }
+        Gathered family = families.computeIfAbsent(metric.name(), name -> new Gathered(metric, new LinkedHashMap<>()));
+        if (!family.metric().equals(metric) || family.series().putIfAbsent(series.labels(), series) != null) {
+            rejected++;
+        }
+    }
+}
