@@ -1,0 +1,138 @@
+package io.rocpulse.e2e;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rocpulse.testing.Project;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A made-up device tree under a real libamd_smi. See {@code src/test/rig}. */
+public final class Rig implements AutoCloseable {
+    private static final Path SCRIPTS = Project.path("agent/src/test/rig");
+    private static final String WRITE_PROCESS = """
+            import json, pathlib, shutil, sys
+            sys.path.insert(0, sys.argv[1])
+            import mktree
+            tree = pathlib.Path(sys.argv[2])
+            mktree.write_process(tree, json.loads((tree / "expected.json").read_text())["gpus"], sys.argv[3])
+            shutil.rmtree(tree / "proc" / sys.argv[3].split(":")[0])
+            """;
+
+    private final Path tree;
+    private final Library library;
+    private final List<String> options;
+    private final List<Child> followers = new ArrayList<>();
+
+    public enum Library {
+        V27("amdsmi-27"),
+        /** Reads tables up to 1.5 only. */
+        V24("amdsmi-24"),
+        /** The host's own libraries, among which there is no libamd_smi. */
+        NONE("");
+
+        private final String component;
+
+        Library(String component) {
+            this.component = component;
+        }
+
+        public String sysroot() {
+            return this == NONE ? "-" : Components.path(component).toString();
+        }
+    }
+
+    /**
+     * Writes the tree at time 0. Its tables stand still until {@link #follow} or {@link #at}.
+     *
+     * @param options of {@code mktree.py}, such as {@code "--gpus", "8"}
+     */
+    public Rig(Path tree, Library library, String... options) {
+        this.tree = tree;
+        this.library = library;
+        this.options = List.of(options);
+        at(0);
+        // Builds the shim once, with the headers that come with the library, before anything can race to do so.
+        Library withHeaders = library == Library.NONE ? Library.V27 : library;
+        Child.run(SCRIPTS.resolve("run.sh"), tree, withHeaders.sysroot(), "true")
+                .outOfSuccess();
+    }
+
+    /** Stops following, and rewrites the tree for this moment of its clock. */
+    public Rig at(double seconds) {
+        close();
+        Child.run(mktree("--at", seconds).toArray()).outOfSuccess();
+        return this;
+    }
+
+    public Rig follow() {
+        return follow(0);
+    }
+
+    /** Advances the tables in real time, from this moment of the tree's clock, until closed. */
+    public Rig follow(double fromSeconds) {
+        close();
+        followers.add(Child.start(mktree("--at", fromSeconds, "--follow", 900), Map.of()));
+        return this;
+    }
+
+    /** Makes the driver list a live process on a GPU's first partition. It keeps its real {@code /proc} entry. */
+    public void addProcess(long pid, int gpu, long vramBytes) {
+        Child.run("/usr/bin/python3", "-c", WRITE_PROCESS, SCRIPTS, tree, pid + ":" + gpu + ":" + vramBytes)
+                .outOfSuccess();
+    }
+
+    public void removeProcess(long pid) {
+        Child.run("rm", "-r", kfdProcess(pid)).outOfSuccess();
+    }
+
+    public Path kfdProcess(long pid) {
+        return tree.resolve("sys/devices/virtual/kfd/kfd/proc/" + pid);
+    }
+
+    /** The command, run in a mount namespace in which the tree is the hardware. Its PID stays the same. */
+    public List<String> inside(List<String> command) {
+        List<String> all = new ArrayList<>(Child.words(SCRIPTS.resolve("run.sh"), tree, library.sysroot()));
+        all.addAll(command);
+        return all;
+    }
+
+    public Path tree() {
+        return tree;
+    }
+
+    /** A GPU's folder in sysfs. */
+    public Path device(int gpu) {
+        String bdf = truth(gpu).get("bdf").asText();
+        return tree.resolve("sys/devices/pci" + bdf.substring(0, bdf.lastIndexOf(':')) + "/" + bdf);
+    }
+
+    /** What a GPU reported when the whole tree was last written, in the driver's units. */
+    public JsonNode truth(int gpu) {
+        try {
+            return new ObjectMapper()
+                    .readTree(Files.readString(tree.resolve("expected.json")))
+                    .get("gpus")
+                    .get(gpu);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        followers.forEach(Child::close);
+        followers.clear();
+    }
+
+    private List<String> mktree(Object... more) {
+        List<String> command = new ArrayList<>(Child.words("/usr/bin/python3", SCRIPTS.resolve("mktree.py"), tree));
+        command.addAll(options);
+        command.addAll(Child.words(more));
+        return command;
+    }
+}
