@@ -151,7 +151,8 @@
         </property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -Xep:MissingOverride:ERROR -Xep:WildcardImport:ERROR</errorprone>
+        <!-- MissingSummary is off: nothing here is a published API, and a comment may explain one parameter only. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:MissingOverride:ERROR -Xep:WildcardImport:ERROR -Xep:MissingSummary:OFF</errorprone>
         <nullaway>-XepOpt:NullAway:AnnotatedPackages=io.rocpulse</nullaway>
       </properties>
       <build>

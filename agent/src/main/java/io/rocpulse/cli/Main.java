@@ -37,6 +37,8 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new CheckCommand(environment))
+                .addSubcommand(new ControlCommand.Pause(environment))
+                .addSubcommand(new ControlCommand.Resume(environment))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((fault, args) -> reportUsage(fault))

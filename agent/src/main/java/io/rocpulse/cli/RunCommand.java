@@ -1,10 +1,21 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.control.ControlServer;
+import io.rocpulse.control.ControlSocket;
+import io.rocpulse.linux.ServiceManager;
+import io.rocpulse.linux.Signals;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.settings.SettingsLoader;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -12,6 +23,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Run the daemon in the foreground.")
 final class RunCommand implements Callable<Integer> {
+    private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
     private final Map<String, String> environment;
 
     @Mixin
@@ -29,11 +42,50 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Settings settings = options.loader(environment, listen).load();
-        Daemon daemon = new Daemon(settings, Host.real(environment, demo));
-        Runtime.getRuntime().addShutdownHook(new Thread(daemon::close));
-        daemon.start();
-        new CountDownLatch(1).await();
+        SettingsLoader loader = options.loader(environment, listen);
+        Settings settings = loader.load();
+        ServiceManager systemd = new ServiceManager(environment);
+        CountDownLatch stop = new CountDownLatch(1);
+        Signals.on("TERM", stop::countDown);
+        Signals.on("INT", stop::countDown);
+        Signals.on("HUP", () -> LOG.warn("SIGHUP ignored: still starting"));
+
+        Optional<ControlServer> control = Optional.empty();
+        try (Daemon daemon = new Daemon(settings, Host.real(environment, demo))) {
+            daemon.start();
+            Signals.on("HUP", () -> {
+                systemd.reloading();
+                daemon.reload(loader::load);
+                systemd.ready();
+            });
+            control = listenForCommands(ControlSocket.in(settings.stateDir(), demo), daemon);
+            LOG.info("rocpulse {} runs{}", Build.version(), demo ? " a demo: every reading is simulated" : "");
+            systemd.ready();
+            long heartbeatNanos = systemd.heartbeat().map(Duration::toNanos).orElse(Long.MAX_VALUE);
+            while (!stop.await(heartbeatNanos, TimeUnit.NANOSECONDS)) {
+                if (daemon.alive()) {
+                    systemd.alive();
+                }
+            }
+            LOG.info("Stopping");
+            systemd.stopping();
+        } finally {
+            control.ifPresent(ControlServer::close);
+        }
         return ExitCode.OK;
+    }
+
+    /** Metrics matter more than commands, so the daemon runs on without its socket. */
+    private static Optional<ControlServer> listenForCommands(ControlSocket socket, Daemon daemon) {
+        try {
+            return Optional.of(ControlServer.start(socket, daemon.routes()));
+        } catch (IOException e) {
+            LOG.warn(
+                    "No control socket at {} ({}), so `pause`, `resume` and `health` cannot reach this daemon."
+                            + " Set state-dir to a writable folder of its own, with a path under 94 bytes.",
+                    socket.path(),
+                    e instanceof AccessDeniedException ? "permission denied" : e.getMessage());
+            return Optional.empty();
+        }
     }
 }

@@ -20,7 +20,7 @@ import org.awaitility.core.ConditionFactory;
 /** A process that a test started. Closing it ends it and its descendants. */
 public final class Child implements AutoCloseable {
     /** Far longer than anything takes, so that a busy machine fails no test. */
-    public static final Duration PATIENCE = Duration.ofSeconds(120);
+    public static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Process process;
     private final Path out;
