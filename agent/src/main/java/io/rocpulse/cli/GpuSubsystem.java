@@ -2,6 +2,7 @@ package io.rocpulse.cli;
 
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
+import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.gpu.Partition;
 import io.rocpulse.metrics.Collector;
 import io.rocpulse.settings.Settings;
@@ -16,8 +17,18 @@ final class GpuSubsystem implements Subsystem {
         return false;
     }
 
-    List<Partition> partitions() {
+    /** Every GPU seen since the start, by index. Like the other accessors it never blocks, on any thread. */
+    List<GpuStatus> statuses() {
         return List.of();
+    }
+
+    List<Partition> partitions() {
+        return statuses().stream().flatMap(gpu -> gpu.partitions().stream()).toList();
+    }
+
+    /** Of the amdgpu module; empty when it is not loaded or, as in mainline kernels, has no version. */
+    String driverVersion() {
+        return "";
     }
 
     @Override
