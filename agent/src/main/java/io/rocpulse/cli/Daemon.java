@@ -13,6 +13,7 @@ import io.rocpulse.settings.SettingsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -71,7 +72,9 @@ final class Daemon implements AutoCloseable {
 
     /** What the control socket offers. */
     Map<String, Supplier<Reply>> routes() {
-        return Map.of("pause", this::pause, "resume", this::resume);
+        Map<String, Supplier<Reply>> routes = new HashMap<>(Map.of("pause", this::pause, "resume", this::resume));
+        subsystems.forEach(subsystem -> routes.putAll(subsystem.routes()));
+        return routes;
     }
 
     /** Settings that are refused change nothing: only the first subsystem, which binds the port, can refuse. */

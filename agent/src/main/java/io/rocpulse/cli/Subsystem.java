@@ -1,10 +1,13 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.control.Reply;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
 import io.rocpulse.metrics.Collector;
 import io.rocpulse.settings.Settings;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * One part of the daemon, wired. Constructing it starts no thread and touches no file.
@@ -22,6 +25,11 @@ interface Subsystem extends AutoCloseable {
      * found. Must be harmless beside a running daemon.
      */
     List<Finding> check();
+
+    /** Requests that this part answers on the control socket, on any thread, by request word. */
+    default Map<String, Supplier<Reply>> routes() {
+        return Map.of();
+    }
 
     /** Returns at once: a sick driver must not delay the HTTP port. */
     void start();

@@ -1,0 +1,78 @@
+package io.rocpulse.e2e.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Rig;
+import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.RunningDaemon;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LifecycleIT {
+    private static final String ENERGY = "amdgpu_energy_joules_total";
+    private static final String PRINT_DATAGRAMS = """
+            import socket, sys
+            listener = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+            listener.bind(sys.argv[1])
+            print("bound", flush=True)
+            while True:
+                print(listener.recv(4096).decode(), flush=True)
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aBadReloadKeepsTheOldSettingsAndAGoodOneKeepsTheCounters() throws IOException {
+        Path file = Files.writeString(folder.resolve("rocpulse.conf"), "rocpulse.poll.interval = 200ms");
+        try (Rig rig = new Rig(folder.resolve("tree"), Rig.Library.V27).follow();
+                RunningDaemon daemon = new Rocpulse(folder).in(rig).start("--config", file)) {
+            daemon.process().awaitOutput("rocpulse \\S+ runs");
+            double before = daemon.awaitScrape(
+                            scrape -> assertThat(scrape.value(ENERGY, "gpu", 0)).isPositive())
+                    .value(ENERGY, "gpu", 0);
+
+            Files.writeString(file, "rocpulse.poll.interval = never");
+            daemon.process().signal("HUP");
+            daemon.awaitScrape(scrape -> {
+                assertThat(scrape.value("rocpulse_settings_reload_failed")).isOne();
+                assertThat(scrape.value("amdgpu_up", "gpu", 0)).isOne();
+            });
+            assertThat(daemon.log()).contains(file + ":1: poll.interval must be a duration");
+
+            Files.writeString(file, "rocpulse.amdsmi.library = /no/such/library.so");
+            daemon.process().signal("HUP");
+            daemon.awaitScrape(scrape -> {
+                assertThat(scrape.value("rocpulse_settings_reload_failed")).isZero();
+                assertThat(scrape.value("rocpulse_source_up", "source", "amdsmi"))
+                        .isZero();
+                assertThat(scrape.value(ENERGY, "gpu", 0)).isGreaterThanOrEqualTo(before);
+            });
+        }
+    }
+
+    @Test
+    void theServiceManagerHearsOfEachStateAndSigtermExitsWith0() {
+        Path socket = folder.resolve("notify");
+        try (Child manager = Child.start(Child.words("/usr/bin/python3", "-c", PRINT_DATAGRAMS, socket), Map.of())) {
+            manager.awaitOutput("bound");
+            try (RunningDaemon daemon = new Rocpulse(folder)
+                    .env("NOTIFY_SOCKET", socket)
+                    .env("WATCHDOG_USEC", 600_000)
+                    .start("--demo")) {
+                manager.awaitOutput("READY=1\nWATCHDOG=1");
+
+                daemon.process().signal("HUP");
+                manager.awaitOutput("RELOADING=1\nMONOTONIC_USEC=\\d+\n(WATCHDOG=1\n)*READY=1");
+
+                assertThat(daemon.process().stop().exitCode()).isZero();
+                manager.awaitOutput("STOPPING=1");
+            }
+        }
+    }
+}
