@@ -1,0 +1,21 @@
+package io.rocpulse.workload;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Words for a failed read. The JDK's commonest exceptions give only the path. */
+final class Causes {
+    private Causes() {}
+
+    static String of(Path file, IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return file + " does not exist";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "this user may not read " + file;
+        }
+        return "cannot read " + file + ": " + failure.getMessage();
+    }
+}

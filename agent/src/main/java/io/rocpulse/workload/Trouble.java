@@ -1,0 +1,8 @@
+package io.rocpulse.workload;
+
+/**
+ * Why some owners are missing.
+ *
+ * @param reason a snake_case word, for a label
+ */
+public record Trouble(String reason, String detail, String remedy) {}
