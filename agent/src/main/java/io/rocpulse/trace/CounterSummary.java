@@ -1,0 +1,13 @@
+package io.rocpulse.trace;
+
+import io.rocpulse.trace.counters.Figures;
+import java.util.Map;
+
+/**
+ * Per-dispatch counters, of one kernel or of all.
+ *
+ * @param counted the dispatches that have counters: the weight of the figures
+ * @param sums by the name in the file, over all dispatches and hardware instances
+ * @param figures averages over the time that those dispatches ran
+ */
+public record CounterSummary(Total counted, Map<String, Double> sums, Figures figures) {}

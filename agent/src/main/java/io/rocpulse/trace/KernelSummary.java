@@ -1,0 +1,22 @@
+package io.rocpulse.trace;
+
+import java.util.Optional;
+
+/**
+ * One kernel on one agent.
+ *
+ * @param name in full, as the workload chose it
+ * @param shortName printable, within the set length, unique in its summary, the same in every window, and never
+ *     {@code other}
+ * @param percentiles absent for the daemon's windows, which keep no single durations
+ */
+public record KernelSummary(
+        String name,
+        String shortName,
+        KernelClass kernelClass,
+        Total total,
+        Optional<Percentiles> percentiles,
+        Optional<CounterSummary> counters) {
+    /** By nearest rank, so each is a duration that occurred. */
+    public record Percentiles(long p50Nanos, long p99Nanos) {}
+}

@@ -1,0 +1,20 @@
+package io.rocpulse.trace;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Sums, not rates: only the caller knows how long the profiler was recording.
+ *
+ * @param agents those with any record, in the order of their nodes
+ * @param ranges roctx ranges, longest first; they belong to the process, not to a GPU
+ * @param span from the first start to the last end of any kernel, copy or range
+ * @param cutOff whether a file ended early, so that the sums cover an unknown part of the recording
+ * @param warnings sentences that are safe to print, one of them for each file that was cut off
+ */
+public record TraceSummary(
+        List<AgentSummary> agents,
+        List<RangeSummary> ranges,
+        Optional<Span> span,
+        boolean cutOff,
+        List<String> warnings) {}
