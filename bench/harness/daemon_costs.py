@@ -1,0 +1,139 @@
+"""What the running daemon costs, beside its peers."""
+import re
+import shutil
+import statistics
+import subprocess
+import time
+
+from .exporters import NodeExporter, Rocpulse
+from .node import PROJECT, SYSROOT, Node
+from .processes import cpu_seconds, pss_mib, run_to_end, wait_for
+from .table import row
+
+SCRAPE_INTERVAL = 15
+WARM_UP_INTERVALS, MEASURED_INTERVALS = 4, 6
+
+
+def scrapes(launcher):
+    with Node() as node:
+        ours, peer = Rocpulse(node, launcher).await_readings(), NodeExporter(node)
+        series = [len(exporter.scrape()) for exporter in (ours, peer)]
+        row("Series per GPU", "series", sum('gpu="0"' in name for name in ours.scrape()), target=("under", 150))
+        costs = [[], []]
+        for _ in range(40):
+            time.sleep(1.1)  # longer than a poll, so that each scrape meets a new snapshot
+            for exporter, found in zip((ours, peer), costs):
+                found.append(cpu_of_one_scrape(exporter))
+        mine, theirs = (1000 * statistics.median(found[10:]) for found in costs)
+        row(f"CPU for a scrape that no cache answers ({series[0]:,} series)", "ms", mine,
+            (f"node_exporter ({series[1]} series)", theirs), ("at most", 0.5))
+        row("Scrapes a second, wrk, 4 connections", "/s", scrapes_per_second(ours),
+            ("node_exporter", scrapes_per_second(peer)), ("at least", 20))
+
+
+def cpu_of_one_scrape(exporter):
+    connection = exporter.connect()
+    before = cpu_seconds([exporter.child.pid])
+    exporter.fetch(connection)
+    connection.close()
+    time.sleep(0.005)  # the kernel books a thread's time when it goes back to sleep
+    return cpu_seconds([exporter.child.pid]) - before
+
+
+def scrapes_per_second(exporter):
+    report = run_to_end(["wrk", "-t1", "-c4", "-d8s", exporter.url])[0]
+    if re.search("Non-2xx|Socket errors", report):
+        raise RuntimeError(report)
+    return float(re.search(r"Requests/sec:\s+(\S+)", report)[1])
+
+
+def steady(launcher):
+    with Node() as node:
+        loop = node.folder / "table_loop"
+        subprocess.run(node.inside([
+            "gcc", "-O2", "-idirafter", SYSROOT / "usr/include", "-o", loop, PROJECT / "bench/table_loop.c", "-lamd_smi"]), check=True)
+        c_loop, peer = node.start([loop]), NodeExporter(node)
+        c_loop.await_output("polling 8 GPUs")
+        percent, memory, (loop_percent,) = steady_cost(node, launcher, beside=[c_loop], scraped=[peer])
+        row("CPU, with a scrape and a push every 15 s", "%", percent, ("C loop", loop_percent), ("at most", 2.5))
+        row("Memory, OTLP on", "MiB", memory, ("node_exporter", pss_mib(peer.pids())), target=("at most", 110))
+
+
+def big_host(launcher):
+    with Node() as node:
+        # This variable overrides the command line, in the daemon and in its worker.
+        told = {"_JAVA_OPTIONS": "-XX:ActiveProcessorCount=192 -XX:MaxRAM=512g"}
+        memory = steady_cost(node, launcher, environment=told)[1]
+        row("Memory, told of 192 CPUs and 512 GB", "MiB", memory, target=("at most", 110))
+
+
+def growth(launcher):
+    for name, shape, settings in (("64 partitions", dict(partitions=8), {}),
+                                  ("a 100 ms poll interval", dict(tick=0.04), {"poll.interval": "100ms"})):
+        with Node(**shape) as node:
+            percent, memory, _ = steady_cost(node, launcher, settings, intervals=(2, 4))
+            row(f"CPU with {name}", "%", percent)
+            row(f"Memory with {name}", "MiB", memory)
+
+
+def steady_cost(node, launcher, settings=None, environment=None, beside=(), scraped=(),
+                intervals=(WARM_UP_INTERVALS, MEASURED_INTERVALS)):
+    """Our share of a core and our largest PSS, and the share of each process beside us over the same time."""
+    sink = node.start_otlp_sink()
+    otlp = {"otlp.endpoint": f"http://127.0.0.1:{sink.server_port}"}
+    ours = Rocpulse(node, launcher, otlp | (settings or {}), environment).await_readings()
+    groups = [ours.pids(), *([child.pid] for child in beside)]
+
+    def live_through(count):
+        memory = []
+        for _ in range(count):
+            for exporter in (ours, *scraped):
+                exporter.scrape()
+            time.sleep(SCRAPE_INTERVAL)
+            memory.append(pss_mib(groups[0]))
+        return max(memory)
+
+    live_through(intervals[0])
+    before, start = list(map(cpu_seconds, groups)), time.monotonic()
+    memory = live_through(intervals[1])
+    percents = [100 * (cpu_seconds(group) - spent) / (time.monotonic() - start) for group, spent in zip(groups, before)]
+    if ours.pids() != groups[0] or sink.pushes < intervals[1] or ours.total("amdgpu_up{") != 8:
+        raise RuntimeError(f"the daemon did not run steadily: {ours.child.output()}")
+    return percents[0], memory, percents[1:]
+
+
+def windows(launcher):
+    with Node() as node:
+        for gpu in range(8):
+            node.start_workload(gpu, scale=50)  # 100,000 dispatches a second
+        ours = Rocpulse(node, launcher, {
+            "otlp.endpoint": f"http://127.0.0.1:{node.start_otlp_sink().server_port}",
+            "rocprof.enabled": "true", "rocprof.path": node.install_profiler(), "rocprof.max-windows": 8,
+            "rocprof.multi-gpu": "trace", "rocprof.window": "700ms",  # the stand-in records 300 ms more
+        }).await_readings()
+        memory, polls = [], iter(range(10**9))
+
+        def all_read():
+            memory.append(pss_mib(ours.pids()))
+            return next(polls) % 20 == 0 and ours.total('rocpulse_profile_windows_total{outcome="ok"') >= 8
+
+        wait_for(all_read, "8 windows", seconds=300)
+        dispatches = ours.total("amdgpu_kernel_duration_seconds_count{")
+        if dispatches < 8 * 100_000 or node.harm():
+            raise RuntimeError(f"{dispatches} dispatches were read; harm: {node.harm()}")
+        row(f"Peak memory with 8 windows at once ({dispatches:,.0f} dispatches)", "MiB", max(memory), target=("at most", 160))
+
+
+def start(launcher):
+    ours, hello = [], []
+    for _ in range(5):
+        with Node() as node:
+            stamp = ["bash", "-c", 'echo "began $EPOCHREALTIME"; exec "$@"', "-"]  # after the rig's own set-up
+            daemon = Rocpulse(node, launcher, wrapper=stamp, environment={"LC_NUMERIC": "C"}).await_readings(pause=0.02)
+            ours.append(time.time() - float(daemon.child.await_output(r"began (\S+)")[1]))
+            (node.folder / "Hello.java").write_text(
+                'class Hello { public static void main(String[] a) { System.out.println("hello"); } }')
+            subprocess.run(["javac", node.folder / "Hello.java"], check=True)
+            hello += [run_to_end([shutil.which("java"), "-cp", node.folder, "Hello"])[2] for _ in range(3)]
+    row("Start to the first scrape with readings", "ms", 1000 * statistics.median(ours),
+        ("Java hello world", 1000 * statistics.median(hello)), ("at most", 20))
