@@ -1,73 +1,108 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.collect.ProcessCollector;
+import io.rocpulse.collect.WorkloadCollector;
+import io.rocpulse.demo.DemoWorkloads;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
 import io.rocpulse.metrics.Collector;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.settings.WorkloadSettings;
+import io.rocpulse.workload.AllocationSource;
 import io.rocpulse.workload.GpuProcess;
-import io.rocpulse.workload.ProcessScanner;
-import io.rocpulse.workload.ProcessWatch;
+import io.rocpulse.workload.ProcessSource;
 import io.rocpulse.workload.WorkloadOptions;
-import java.time.Duration;
+import io.rocpulse.workload.WorkloadReport;
+import io.rocpulse.workload.Workloads;
+import io.rocpulse.workload.kubelet.Kubelet;
+import io.rocpulse.workload.scan.ProcessScanner;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 
 /** Wires the search for GPU processes and their owners. */
 final class WorkloadSubsystem implements Subsystem {
-    private final ProcessWatch watch;
-    private final Duration interval;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "workload");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Workloads workloads;
+    private final List<Collector> collectors;
+    private volatile WorkloadSettings settings;
 
-    WorkloadSubsystem(Settings settings, Host host, GpuSubsystem gpus) {
-        WorkloadOptions options = settings.workload().options();
-        int ownPid = (int) ProcessHandle.current().pid();
-        watch = new ProcessWatch(
-                new ProcessScanner(host.root(), options.containerLinks(), ownPid), gpus::partitions, host.nanoClock());
-        interval = options.interval();
+    WorkloadSubsystem(Settings initial, Host host, GpuSubsystem gpus) {
+        settings = initial.workload();
+        ProcessSource processes;
+        AllocationSource scheduler;
+        if (host.demo()) {
+            DemoWorkloads demo = new DemoWorkloads(host.clock());
+            processes = demo;
+            scheduler = demo;
+        } else {
+            int ownPid = (int) ProcessHandle.current().pid();
+            processes = new ProcessScanner(host.root(), () -> options().containerLinks(), ownPid);
+            scheduler =
+                    new Kubelet(host.root(), () -> options().kubeletSocket(), Kubelet.USUAL_DEADLINE, host.nanoClock());
+        }
+        workloads = new Workloads(processes, scheduler, gpus::statuses, gpus::polled, this::options, host.nanoClock());
+        collectors = List.of(
+                new WorkloadCollector(workloads::statement),
+                new ProcessCollector(workloads::processes, gpus::statuses, () -> settings.processSeries()));
     }
 
     /** The identified processes of the latest scan. Never blocks. */
     List<GpuProcess> processes() {
-        return watch.latest().verified();
+        return workloads.processes().verified();
     }
 
     /** The identified processes as they are now; none when that cannot be known. */
     List<GpuProcess> scanNow() {
-        return watch.scan().verified();
+        return workloads.scan().verified();
     }
 
     @Override
     public List<Collector> collectors() {
-        return List.of();
+        return collectors;
     }
 
     @Override
     public List<SourceState> sources() {
-        return List.of();
+        return report().sources();
     }
 
     @Override
     public List<Finding> check() {
-        watch.scan();
-        return List.of();
+        workloads.lookOnce();
+        return report().findings(options().kubeletSocket());
     }
 
     @Override
     public void start() {
-        var unused = timer.scheduleWithFixedDelay(watch::scan, 0, interval.toNanos(), TimeUnit.NANOSECONDS);
+        workloads.start();
     }
 
     @Override
-    public void reload(Settings settings) {}
+    public void reload(Settings changed) {
+        settings = changed.workload();
+        workloads.wake();
+    }
+
+    @Override
+    public void pause() {
+        if (!workloads.pause()) {
+            throw CommandFailure.failed("a read of the driver's process list has not returned");
+        }
+    }
+
+    @Override
+    public void resume() {
+        workloads.resume();
+    }
 
     @Override
     public void close() {
-        timer.shutdownNow();
+        workloads.close();
+    }
+
+    private WorkloadOptions options() {
+        return settings.options();
+    }
+
+    private WorkloadReport report() {
+        return new WorkloadReport(workloads.processes(), workloads.allocations());
     }
 }

@@ -30,6 +30,10 @@ public record GpuProcess(int pid, long startTicks, String command, Owner owner, 
         return startTicks != UNVERIFIED;
     }
 
+    GpuProcess ownedBy(Owner other) {
+        return new GpuProcess(pid, startTicks, command, other, uses, spansGpus);
+    }
+
     public List<Partition> partitions() {
         return uses.stream().map(Use::partition).toList();
     }

@@ -13,6 +13,11 @@ public record Owner(String namespace, String pod, String container, String slurm
         return new Owner(namespace, pod, container, "", "");
     }
 
+    /** Whether no more is known than a container's id. */
+    boolean nameless() {
+        return pod.isEmpty() && slurmJob.isEmpty() && user.isEmpty();
+    }
+
     /** For people, such as {@code pod ml/trainer (main)} or {@code Slurm job 4711, user ada}. */
     public String describe() {
         StringBuilder text = new StringBuilder();

@@ -13,7 +13,7 @@ public record ProcessList(boolean listed, List<GpuProcess> processes, Optional<T
         processes = List.copyOf(processes);
     }
 
-    static ProcessList unknown(Trouble trouble) {
+    public static ProcessList unknown(Trouble trouble) {
         return new ProcessList(false, List.of(), Optional.of(trouble));
     }
 

@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Keeps the latest scan, and withdraws it when the next is overdue, as when a read hangs in the driver. Thread-safe. */
-public final class ProcessWatch {
+final class ProcessWatch {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final ProcessList NOT_YET =
             ProcessList.unknown(new Trouble("starting", "no scan has ended yet", ""));
@@ -28,7 +28,7 @@ public final class ProcessWatch {
     private volatile long scanStartedAt;
     private volatile ProcessList latest = NOT_YET;
 
-    public ProcessWatch(ProcessSource source, Supplier<List<Partition>> partitions, LongSupplier nanoClock) {
+    ProcessWatch(ProcessSource source, Supplier<List<Partition>> partitions, LongSupplier nanoClock) {
         this.source = source;
         this.partitions = partitions;
         this.nanoClock = nanoClock;
@@ -36,7 +36,7 @@ public final class ProcessWatch {
     }
 
     /** Never blocks. */
-    public ProcessList latest() {
+    ProcessList latest() {
         if (paused) {
             return PAUSED;
         }
@@ -45,7 +45,7 @@ public final class ProcessWatch {
     }
 
     /** Scans on the caller's thread, unless an earlier scan is stuck. */
-    public ProcessList scan() {
+    ProcessList scan() {
         if (!lock()) {
             return STUCK;
         }
@@ -62,7 +62,7 @@ public final class ProcessWatch {
     }
 
     /** @return false if a scan is still inside the driver */
-    public boolean pause() {
+    boolean pause() {
         paused = true;
         if (!lock()) {
             return false;
@@ -72,7 +72,11 @@ public final class ProcessWatch {
         return true;
     }
 
-    public void resume() {
+    boolean paused() {
+        return paused;
+    }
+
+    void resume() {
         paused = false;
     }
 

@@ -5,4 +5,8 @@ package io.rocpulse.workload;
  *
  * @param reason a snake_case word, for a label
  */
-public record Trouble(String reason, String detail, String remedy) {}
+public record Trouble(String reason, String detail, String remedy) {
+    String text() {
+        return (detail + ". " + remedy).strip();
+    }
+}

@@ -1,4 +1,4 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

@@ -1,9 +1,13 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import io.rocpulse.gpu.Partition;
 import io.rocpulse.linux.Proc;
-import io.rocpulse.workload.Identities.Identity;
-import io.rocpulse.workload.Identities.Kind;
+import io.rocpulse.workload.GpuProcess;
+import io.rocpulse.workload.ProcessList;
+import io.rocpulse.workload.ProcessSource;
+import io.rocpulse.workload.Trouble;
+import io.rocpulse.workload.scan.Identities.Identity;
+import io.rocpulse.workload.scan.Identities.Kind;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Joins the driver's list of processes to {@code /proc} and to the partitions. */
 public final class ProcessScanner implements ProcessSource {
@@ -27,7 +32,7 @@ public final class ProcessScanner implements ProcessSource {
     private record Found(KfdProcesses.Entry entry, Identity identity) {}
 
     /** @param ownPid this process, which is left out together with its descendants */
-    public ProcessScanner(Path root, Path containerLinks, int ownPid) {
+    public ProcessScanner(Path root, Supplier<Path> containerLinks, int ownPid) {
         this.kfd = new KfdProcesses(root);
         this.proc = new Proc(root);
         this.identities = new Identities(proc, new Owners(proc, root, containerLinks), ownPid);

@@ -1,12 +1,14 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rocpulse.linux.Proc;
+import io.rocpulse.workload.Owner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,15 +19,15 @@ final class Owners {
 
     private final Proc proc;
     private final Users users;
-    private final ContainerLinks links;
+    private final Supplier<Path> containerLinks;
 
     /** @param lack why a pod has no name yet; empty when nothing is missing */
     record Answer(Owner owner, String lack) {}
 
-    Owners(Proc proc, Path root, Path containerLinks) {
+    Owners(Proc proc, Path root, Supplier<Path> containerLinks) {
         this.proc = proc;
         this.users = new Users(root);
-        this.links = new ContainerLinks(containerLinks);
+        this.containerLinks = containerLinks;
     }
 
     /** @param ancestors the PIDs above it, nearest first */
@@ -39,12 +41,13 @@ final class Owners {
         if (!inPod) {
             return new Answer(nameless, "");
         }
+        Path links = containerLinks.get();
         try {
-            return links.find(placement)
+            return ContainerLinks.find(links, placement)
                     .map(pod -> new Answer(new Owner(pod.namespace(), pod.pod(), pod.container(), job, user), ""))
-                    .orElseGet(() -> new Answer(nameless, links.folder() + " has no link for its container"));
+                    .orElseGet(() -> new Answer(nameless, links + " has no link for its container"));
         } catch (IOException e) {
-            return new Answer(nameless, Causes.of(links.folder(), e));
+            return new Answer(nameless, Causes.of(links, e));
         }
     }
 

@@ -1,7 +1,9 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import io.rocpulse.linux.Proc;
 import io.rocpulse.linux.ProcStat;
+import io.rocpulse.workload.GpuProcess;
+import io.rocpulse.workload.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import java.util.ArrayList;
 import java.util.List;

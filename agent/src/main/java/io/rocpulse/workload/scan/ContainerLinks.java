@@ -1,5 +1,6 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
+import io.rocpulse.workload.Owner;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -25,17 +26,9 @@ final class ContainerLinks {
     private static final Pattern NAME = Pattern.compile("([^_]+)_([^_]+)_([^_]+)-[0-9a-f]{64}\\.log");
     private static final Pattern TARGET = Pattern.compile(".*/([^_/]+)_([^_/]+)_([^_/]+)/([^_/]+)/\\d+\\.log");
 
-    private final Path folder;
+    private ContainerLinks() {}
 
-    ContainerLinks(Path folder) {
-        this.folder = folder;
-    }
-
-    Path folder() {
-        return folder;
-    }
-
-    Optional<Owner> find(Placement placement) throws IOException {
+    static Optional<Owner> find(Path folder, Placement placement) throws IOException {
         try (DirectoryStream<Path> links = Files.newDirectoryStream(folder)) {
             Optional<Owner> byCutName = Optional.empty();
             boolean ambiguous = false;

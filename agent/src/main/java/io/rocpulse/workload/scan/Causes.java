@@ -1,4 +1,4 @@
-package io.rocpulse.workload;
+package io.rocpulse.workload.scan;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
