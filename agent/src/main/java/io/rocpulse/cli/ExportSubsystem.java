@@ -1,5 +1,6 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.credentials.CredentialException;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
 import io.rocpulse.http.HttpCounters;
@@ -7,12 +8,20 @@ import io.rocpulse.http.HttpServer;
 import io.rocpulse.http.Route;
 import io.rocpulse.metrics.Collector;
 import io.rocpulse.metrics.Snapshot;
+import io.rocpulse.otlp.Payload;
+import io.rocpulse.otlp.Receiver;
+import io.rocpulse.prometheus.RuntimeCollector;
 import io.rocpulse.prometheus.ScrapeRoute;
 import io.rocpulse.settings.ExportSettings;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.view.HardwareConventions;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -20,9 +29,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Wires the HTTP server and the OTLP push. */
 final class ExportSubsystem implements Subsystem {
+    /** Long enough for the first poll and the first scrape to have the CPU to themselves. */
+    private static final Duration MEASURE_SELF_AFTER = Duration.ofMillis(1200);
+
+    private final Host host;
     private final HttpCounters httpCounters = new HttpCounters();
+    private final RuntimeCollector runtime;
+    private final OtlpWiring otlp;
     private final Map<String, Route> routes;
-    private final ExportSettings settings;
+    private volatile ExportSettings settings;
+    private volatile String nodeName = "";
     private @Nullable HttpServer server;
 
     ExportSubsystem(
@@ -33,6 +49,9 @@ final class ExportSubsystem implements Subsystem {
             BooleanSupplier ready,
             Supplier<List<SourceState>> allSources) {
         this.settings = settings.export();
+        this.host = host;
+        runtime = new RuntimeCollector(host.nanoClock());
+        otlp = new OtlpWiring(new Payload(snapshot, ready, HardwareConventions::of, this::identity), host.nanoClock());
         routes = Map.of(
                 "/metrics", new ScrapeRoute(snapshot, UnaryOperator.identity()),
                 "/healthz", Route.probe(alive, "the daemon has stopped publishing readings"),
@@ -41,36 +60,79 @@ final class ExportSubsystem implements Subsystem {
 
     @Override
     public List<Collector> collectors() {
-        return List.of(httpCounters);
+        return List.of(httpCounters, otlp.collector(), runtime);
     }
 
     @Override
     public List<SourceState> sources() {
-        return List.of();
+        return otlp.sources();
     }
 
     @Override
     public List<Finding> check() {
-        return List.of();
+        return settings.otlp().map(otlp::check).stream().toList();
     }
 
     @Override
     public void start() {
-        try {
-            server = new HttpServer(settings.http(), routes, httpCounters);
-        } catch (IOException e) {
-            throw CommandFailure.failed(
-                    e.getMessage() + "; stop what uses that address, or choose another with --listen or http.listen");
-        }
+        apply(settings);
+        runtime.startAfter(MEASURE_SELF_AFTER);
     }
 
     @Override
-    public void reload(Settings settings) {}
+    public void reload(Settings changed) {
+        apply(changed.export());
+    }
 
     @Override
     public void close() {
+        otlp.close();
         if (server != null) {
             server.close();
+        }
+    }
+
+    /** All or nothing. */
+    private void apply(ExportSettings wanted) {
+        try {
+            Optional<Receiver> receiver = otlp.prepare(wanted.otlp());
+            if (server == null) {
+                server = new HttpServer(wanted.http(), routes, httpCounters);
+            }
+            settings = wanted;
+            nodeName = wanted.nodeName().orElseGet(this::hostName);
+            otlp.use(receiver);
+        } catch (CredentialException e) {
+            throw CommandFailure.badUsage(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw CommandFailure.failed(e.getMessage() + "; free it, or choose another with --listen or http.listen");
+        }
+    }
+
+    /** Prometheus makes its job and instance labels out of the service's name and instance id. */
+    private Map<String, String> identity() {
+        Map<String, String> identity = new HashMap<>(Map.of(
+                "service.name",
+                "rocpulse",
+                "service.version",
+                Build.version(),
+                "service.instance.id",
+                nodeName,
+                "host.name",
+                nodeName));
+        if (host.demo()) {
+            identity.put("rocpulse.source", "demo");
+        }
+        return identity;
+    }
+
+    /** From the kernel, since asking the JDK means asking DNS, which can hang. */
+    private String hostName() {
+        try {
+            return Files.readString(host.root().resolve("proc/sys/kernel/hostname"))
+                    .strip();
+        } catch (IOException e) {
+            return host.environment().getOrDefault("HOSTNAME", "localhost");
         }
     }
 }

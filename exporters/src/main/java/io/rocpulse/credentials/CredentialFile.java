@@ -1,0 +1,57 @@
+package io.rocpulse.credentials;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/** Reads a small text file as any editor or shell saved it. */
+public final class CredentialFile {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+    private CredentialFile() {}
+
+    /** The content without a byte order mark or surrounding white space; never empty. */
+    public static String text(Path file) throws CredentialException {
+        byte[] bytes = bytesOf(file);
+        char mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
+        boolean wide = mark == BYTE_ORDER_MARK || mark == Character.reverseBytes(BYTE_ORDER_MARK);
+        String text = new String(bytes, wide ? UTF_16 : UTF_8)
+                .replace(BYTE_ORDER_MARK, ' ')
+                .strip();
+        if (text.isEmpty()) {
+            throw new CredentialException(file, "is empty");
+        }
+        return text;
+    }
+
+    private static byte[] bytesOf(Path file) throws CredentialException {
+        try {
+            // Opening a pipe would block, and this runs on the threads that serve and push.
+            if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+                throw new CredentialException(file, "is not a regular file");
+            }
+            try (InputStream in = Files.newInputStream(file)) {
+                byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+                if (bytes.length > MAX_BYTES) {
+                    throw new CredentialException(file, "is larger than 1 MiB");
+                }
+                return bytes;
+            }
+        } catch (NoSuchFileException e) {
+            throw new CredentialException(file, "does not exist");
+        } catch (AccessDeniedException e) {
+            throw new CredentialException(file, "may not be read by this user");
+        } catch (IOException e) {
+            throw new CredentialException(file, "cannot be read: " + e.getMessage());
+        }
+    }
+}
