@@ -3,6 +3,7 @@ package io.rocpulse.cli;
 import io.rocpulse.credentials.CredentialException;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
+import io.rocpulse.http.Gate;
 import io.rocpulse.http.HttpCounters;
 import io.rocpulse.http.HttpServer;
 import io.rocpulse.http.Route;
@@ -18,6 +19,7 @@ import io.rocpulse.view.HardwareConventions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +72,9 @@ final class ExportSubsystem implements Subsystem {
 
     @Override
     public List<Finding> check() {
-        return settings.otlp().map(otlp::check).stream().toList();
+        List<Finding> findings = new ArrayList<>(List.of(HttpCheck.of(settings.http(), host)));
+        settings.otlp().map(otlp::check).ifPresent(findings::add);
+        return findings;
     }
 
     @Override
@@ -96,8 +100,11 @@ final class ExportSubsystem implements Subsystem {
     private void apply(ExportSettings wanted) {
         try {
             Optional<Receiver> receiver = otlp.prepare(wanted.otlp());
+            Gate gate = new Gate(wanted.http(), host.nanoClock());
             if (server == null) {
-                server = new HttpServer(wanted.http(), routes, httpCounters);
+                server = new HttpServer(gate, routes, httpCounters);
+            } else {
+                server.change(gate);
             }
             settings = wanted;
             nodeName = wanted.nodeName().orElseGet(this::hostName);

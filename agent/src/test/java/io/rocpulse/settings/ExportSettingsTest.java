@@ -33,6 +33,9 @@ class ExportSettingsTest {
             http.listen=host:65536               | --set: http.listen must be HOST:PORT
             http.listen=http://host:1            | --set: http.listen must be HOST:PORT
             http.listen=::1:9494                 | --set: http.listen must be HOST:PORT
+            http.tls.cert-file=/c                | --set: http.tls.cert-file needs key-file
+            http.tls.client-ca-file=/c           | --set: http.tls.client-ca-file needs cert-file and key-file
+            http.auth.password-file=/p           | --set: http.auth.password-file needs username
             otlp.endpoint=collector:4317         | --set: otlp.endpoint must be a URL
             otlp.endpoint=http://a b             | --set: otlp.endpoint must be a URL
             otlp.endpoint=http://c:99999         | --set: otlp.endpoint must be a URL

@@ -1,13 +1,17 @@
 package io.rocpulse.http;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds what clients can hold: connections, time, and the memory of answers that they do not read. At a limit the
@@ -27,7 +31,7 @@ final class Connections {
     private long unsentBytes;
     private int maxConnections;
     private long idleNanos;
-    private boolean sweepPending;
+    private @Nullable Future<?> nextSweep;
 
     Connections(EventLoop loop, HttpCounters counters) {
         this.loop = loop;
@@ -37,6 +41,10 @@ final class Connections {
     void limit(int connections, Duration idleTimeout) {
         maxConnections = connections;
         idleNanos = idleTimeout.toNanos();
+        if (nextSweep != null) {
+            nextSweep.cancel(false);
+            sweep();
+        }
     }
 
     void opened(Channel channel) {
@@ -79,11 +87,18 @@ final class Connections {
         if (movedAt.containsKey(channel)) {
             counters.dropped(reason);
         }
+        close(channel);
+    }
+
+    void closeAll() {
+        List.copyOf(movedAt.keySet()).forEach(this::close);
+    }
+
+    /** Past the pipeline's handlers, so that TLS does not wait to say goodbye to a client that reads nothing. */
+    private void close(Channel channel) {
         closed(channel);
-        // From the pipeline's head, so that TLS does not wait to say goodbye to a client that reads nothing.
-        var unused = channel.pipeline().firstContext() == null
-                ? channel.close()
-                : channel.pipeline().firstContext().close();
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        var unused = first == null ? channel.close() : first.close();
     }
 
     private boolean moved(Channel channel) {
@@ -102,14 +117,13 @@ final class Connections {
     }
 
     private void sweepIn(long nanos) {
-        if (!sweepPending) {
-            sweepPending = true;
-            var unused = loop.schedule(this::sweep, nanos, TimeUnit.NANOSECONDS);
+        if (nextSweep == null) {
+            nextSweep = loop.schedule(this::sweep, nanos, TimeUnit.NANOSECONDS);
         }
     }
 
     private void sweep() {
-        sweepPending = false;
+        nextSweep = null;
         while (!movedAt.isEmpty()) {
             Map.Entry<Channel, Long> oldest = movedAt.entrySet().iterator().next();
             long left = oldest.getValue() + idleNanos - System.nanoTime();

@@ -62,9 +62,10 @@ final class Conversation extends SimpleChannelInboundHandler<HttpRequest> {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause.getCause() instanceof SSLException) {
-            counters.dropped(HttpCounters.Drop.TLS);
+            connections.drop(context.channel(), HttpCounters.Drop.TLS);
+        } else {
+            context.close();
         }
-        context.close();
     }
 
     private void answerNext(ChannelHandlerContext context) {
@@ -73,7 +74,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpRequest> {
         }
         answering = true;
         HttpRequest request = waiting.remove();
-        Response response = router.answer(request);
+        Response response = router.answer(request, TlsStarter.sessionOf(context.channel()));
         boolean keepAlive = Router.endsWithHeaders(request) && HttpUtil.isKeepAlive(request);
         counters.answered(response.status());
         connections.beganSending(context.channel(), response);

@@ -8,6 +8,9 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.rocpulse.log.ThrottledLog;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLSession;
 import org.slf4j.LoggerFactory;
 
 /** Decides the answer to a request. No answer repeats anything that the client sent. */
@@ -17,9 +20,11 @@ final class Router {
     static final int MAX_HEADER_BYTES = 16_384;
 
     private final Map<String, Route> routes;
+    private final Supplier<Gate> gate;
     private final ThrottledLog failureLog = ThrottledLog.warnings(LoggerFactory.getLogger(Router.class));
 
-    Router(Map<String, Route> routes) {
+    Router(Map<String, Route> routes, Supplier<Gate> gate) {
+        this.gate = gate;
         this.routes = Map.copyOf(routes);
     }
 
@@ -30,7 +35,7 @@ final class Router {
                 && !request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
     }
 
-    Response answer(HttpRequest request) {
+    Response answer(HttpRequest request, Optional<SSLSession> session) {
         if (request.decoderResult().isFailure()) {
             return malformed(request.decoderResult().cause());
         }
@@ -45,6 +50,12 @@ final class Router {
         if (route == null) {
             return Response.text(404, "no such page; metrics are at /metrics");
         }
+        return gate.get()
+                .refusal(route, session, request.headers().get(HttpHeaderNames.AUTHORIZATION, ""))
+                .orElseGet(() -> ask(route, path, request));
+    }
+
+    private Response ask(Route route, String path, HttpRequest request) {
         try {
             return route.answer(Request.accepting(
                     String.join(",", request.headers().getAll(HttpHeaderNames.ACCEPT)),

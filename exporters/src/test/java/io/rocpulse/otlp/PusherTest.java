@@ -115,7 +115,7 @@ class PusherTest {
         try (TestReceiver server = new TestReceiver(protocol, TlsFiles.NONE);
                 Receiver receiver = to(server.url, protocol, TlsFiles.NONE, "Bearer wrong-token", PATIENCE)) {
             assertThat(receiver.probe().orElseThrow())
-                    .contains(protocol == Protocol.GRPC ? "UNAUTHENTICATED" : "401")
+                    .contains(protocol == Protocol.GRPC ? "gRPC status code 16" : "HTTP status code 401")
                     .doesNotContain("wrong-token", "\n");
         }
     }
