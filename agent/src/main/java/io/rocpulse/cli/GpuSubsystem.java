@@ -1,25 +1,80 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.collect.ClockCollector;
+import io.rocpulse.collect.ErrorCollector;
+import io.rocpulse.collect.IdentityCollector;
+import io.rocpulse.collect.MemoryCollector;
+import io.rocpulse.collect.PcieCollector;
+import io.rocpulse.collect.PollCollector;
+import io.rocpulse.collect.PowerCollector;
+import io.rocpulse.collect.TemperatureCollector;
+import io.rocpulse.collect.UtilizationCollector;
+import io.rocpulse.collect.XgmiCollector;
+import io.rocpulse.demo.DemoGpus;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
+import io.rocpulse.gpu.Fleet;
+import io.rocpulse.gpu.GpuSource;
 import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.gpu.Partition;
+import io.rocpulse.gpu.Source;
 import io.rocpulse.metrics.Collector;
+import io.rocpulse.settings.GpuSettings;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.worker.HardwareReport;
+import io.rocpulse.worker.HardwareSource;
+import io.rocpulse.worker.Poller;
+import io.rocpulse.worker.SourceLog;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Wires the GPU sources to the hardware collectors. */
 final class GpuSubsystem implements Subsystem {
-    GpuSubsystem(Settings settings, Host host, Runnable afterPoll) {}
+    private final Host host;
+    private final Fleet fleet;
+    private final HardwareSource hardware;
+    private final Poller poller;
+    private final SourceLog log;
+    private final List<Collector> collectors;
+    private volatile GpuSettings settings;
+    private volatile boolean paused;
+
+    GpuSubsystem(Settings settings, Host host, Runnable afterPoll) {
+        this.host = host;
+        this.settings = settings.gpu();
+        Supplier<Duration> interval = () -> this.settings.pollInterval();
+        fleet = new Fleet(interval, host.nanoClock());
+        hardware = new HardwareSource(
+                host.root(), host.environment(), () -> this.settings.poll(), host.nanoClock(), this::pollSoon);
+        log = new SourceLog(host.nanoClock());
+        GpuSource source = host.demo() ? new DemoGpus(host.clock(), host.nanoClock()) : hardware;
+        poller = new Poller(source, fleet, interval, host.nanoClock(), () -> {
+            takeNote();
+            afterPoll.run();
+        });
+        Supplier<List<GpuStatus>> gpus = fleet::statuses;
+        collectors = List.of(
+                new IdentityCollector(gpus, this::driverVersion),
+                new UtilizationCollector(gpus),
+                new MemoryCollector(gpus),
+                new PowerCollector(gpus),
+                new TemperatureCollector(gpus),
+                new ClockCollector(gpus),
+                new PcieCollector(gpus),
+                new XgmiCollector(gpus),
+                new ErrorCollector(gpus),
+                new PollCollector(poller, hardware));
+    }
 
     /** Whether a first poll has ended, well or badly. */
     boolean polled() {
-        return false;
+        return poller.progress().complete();
     }
 
     /** Every GPU seen since the start, by index. Like the other accessors it never blocks, on any thread. */
     List<GpuStatus> statuses() {
-        return List.of();
+        return fleet.statuses();
     }
 
     List<Partition> partitions() {
@@ -28,30 +83,76 @@ final class GpuSubsystem implements Subsystem {
 
     /** Of the amdgpu module; empty when it is not loaded or, as in mainline kernels, has no version. */
     String driverVersion() {
-        return "";
+        return fleet.inventory().driverVersion();
     }
 
     @Override
     public List<Collector> collectors() {
-        return List.of();
+        return collectors;
     }
 
     @Override
     public List<SourceState> sources() {
-        return List.of();
+        if (host.demo()) {
+            return List.of(SourceState.up(Source.DEMO.label(), "every GPU is simulated"));
+        }
+        return paused ? HardwareReport.whilePaused() : report().sources();
     }
 
     @Override
     public List<Finding> check() {
-        return List.of();
+        poller.pollOnce();
+        List<Finding> findings =
+                report().findings(statuses(), host.root(), settings.poll().events());
+        poller.stop();
+        return findings;
     }
 
     @Override
-    public void start() {}
+    public void start() {
+        poller.start();
+    }
 
     @Override
-    public void reload(Settings settings) {}
+    public void reload(Settings changed) {
+        settings = changed.gpu();
+        pollSoon();
+    }
 
     @Override
-    public void close() {}
+    public void pause() {
+        paused = true;
+        List<Long> stuck = poller.stop();
+        fleet.pause();
+        if (!stuck.isEmpty()) {
+            throw CommandFailure.failed(
+                    "the workers with the PIDs " + stuck + " are stuck in the kernel, and may hold a GPU open");
+        }
+    }
+
+    @Override
+    public void resume() {
+        fleet.resume();
+        paused = false;
+        poller.start();
+    }
+
+    @Override
+    public void close() {
+        poller.stop();
+    }
+
+    private HardwareReport report() {
+        return HardwareReport.of(fleet.inventory(), hardware);
+    }
+
+    private void takeNote() {
+        if (!host.demo()) {
+            log.note(report(), statuses());
+        }
+    }
+
+    private void pollSoon() {
+        poller.wake();
+    }
 }

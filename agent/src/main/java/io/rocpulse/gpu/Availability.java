@@ -23,6 +23,11 @@ public enum Availability {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** Whether the GPU is there and awake, is being asked, and gives no usable answer. */
+    public boolean failing() {
+        return this == READ_FAILED || this == STALE || this == UNRESPONSIVE;
+    }
+
     public String explanation() {
         return explanation;
     }

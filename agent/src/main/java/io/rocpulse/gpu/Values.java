@@ -101,6 +101,10 @@ public final class Values<K extends Enum<K>> {
             return this;
         }
 
+        public Builder<K> add(K key, Part part, double amount) {
+            return add(key, part.ordinal(), amount);
+        }
+
         /** Adds to a value, which starts at 0. NaN changes nothing. */
         public Builder<K> add(K key, int index, double amount) {
             double[] row = rows.getOrDefault(key, NO_ROW);

@@ -1,0 +1,48 @@
+package io.rocpulse.collect;
+
+import io.rocpulse.gpu.GpuStatus;
+import io.rocpulse.gpu.Part;
+import io.rocpulse.gpu.Values;
+import io.rocpulse.metrics.Collector;
+import io.rocpulse.metrics.Labels;
+import io.rocpulse.metrics.Metric;
+import io.rocpulse.metrics.SnapshotBuilder;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A collector that derives the same series from the status of each GPU. */
+abstract class GpuCollector implements Collector {
+    private final Supplier<List<GpuStatus>> gpus;
+
+    GpuCollector(Supplier<List<GpuStatus>> gpus) {
+        this.gpus = gpus;
+    }
+
+    @Override
+    public final void collect(SnapshotBuilder out) {
+        for (GpuStatus status : gpus.get()) {
+            collect(status, GpuLabels.of(status.gpu()), out);
+        }
+    }
+
+    abstract void collect(GpuStatus status, Labels gpu, SnapshotBuilder out);
+
+    /** One series for each part that has a value, labelled with the part and then with {@code more}. */
+    static <K extends Enum<K>> void addByPart(
+            SnapshotBuilder out, Metric metric, Labels gpu, Values<K> values, K key, Part[] parts, String... more) {
+        for (Part part : parts) {
+            double value = values.get(key, part);
+            if (!Double.isNaN(value)) {
+                Labels labels = gpu.and(part.label());
+                out.add(metric, more.length == 0 ? labels : labels.and(more), value);
+            }
+        }
+    }
+
+    static <K extends Enum<K>> void addByNumber(
+            SnapshotBuilder out, Metric metric, Labels gpu, Values<K> values, K key) {
+        for (int i = 0; i < values.size(key); i++) {
+            out.add(metric, gpu.and(Integer.toString(i)), values.get(key, i));
+        }
+    }
+}

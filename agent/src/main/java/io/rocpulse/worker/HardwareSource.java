@@ -1,0 +1,116 @@
+package io.rocpulse.worker;
+
+import io.rocpulse.amdsmi.LibrarySearch;
+import io.rocpulse.amdsmi.LibraryState;
+import io.rocpulse.amdsmi.LibraryState.Condition;
+import io.rocpulse.gpu.Fleet;
+import io.rocpulse.gpu.GpuSource;
+import io.rocpulse.gpu.Inventory;
+import io.rocpulse.sysfs.Topology;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The node's real GPUs. It watches for a change of driver, GPUs, library or options, and starts a worker to match. */
+public final class HardwareSource implements GpuSource {
+    private static final Duration SCAN_INTERVAL = Duration.ofSeconds(5);
+    private static final LibraryState STARTING = new LibraryState(Condition.STARTING, "the first poll has not ended");
+
+    private final Path root;
+    private final Topology topology;
+    private final LibrarySearch search;
+    private final Supplier<PollOptions> options;
+    private final LongSupplier nanoClock;
+    private final Supervisor supervisor;
+    private @Nullable Setup setup;
+    private long scannedAt;
+    private volatile LibraryState library = STARTING;
+
+    /** All that a worker takes as given. The library enumerates the GPUs only once, so any change needs a new one. */
+    private record Setup(Inventory inventory, Optional<LibrarySearch.Found> library, Assignment assignment) {}
+
+    /** @param onWorkerExit should bring the next poll forward */
+    public HardwareSource(
+            Path root,
+            Map<String, String> environment,
+            Supplier<PollOptions> options,
+            LongSupplier nanoClock,
+            Runnable onWorkerExit) {
+        this.root = root;
+        this.topology = new Topology(root);
+        this.search = new LibrarySearch(root, environment);
+        this.options = options;
+        this.nanoClock = nanoClock;
+        this.supervisor = new Supervisor(
+                assignment -> WorkerProcess.start(WorkerCommand.of(assignment, environment), onWorkerExit), nanoClock);
+    }
+
+    @Override
+    public void poll(Fleet fleet) throws InterruptedException {
+        Setup now = currentSetup(fleet);
+        LibraryState state = now.inventory().cards().isEmpty()
+                ? new LibraryState(
+                        Condition.NO_GPUS,
+                        now.library()
+                                .map(found -> found.file() + " has no GPU to read")
+                                .orElse(""))
+                : supervisor.poll(now.assignment(), fleet);
+        library = now.library().isEmpty() && state.condition() != Condition.WORKER_FAILED
+                ? new LibraryState(
+                        Condition.NO_LIBRARY,
+                        LibrarySearch.describeMiss(options.get().library()))
+                : state;
+    }
+
+    @Override
+    public List<Long> release() {
+        supervisor.stop();
+        setup = null;
+        library = STARTING;
+        return supervisor.livePids();
+    }
+
+    /** As of the last poll. From any thread, like the two counts. */
+    public LibraryState library() {
+        return library;
+    }
+
+    public long restarts(Restart why) {
+        return supervisor.restarts(why);
+    }
+
+    public int liveWorkers() {
+        return supervisor.livePids().size();
+    }
+
+    private Setup currentSetup(Fleet fleet) {
+        long now = nanoClock.getAsLong();
+        if (setup != null && now - scannedAt < SCAN_INTERVAL.toNanos()) {
+            return setup;
+        }
+        PollOptions wanted = options.get();
+        Inventory inventory = topology.scan();
+        Optional<LibrarySearch.Found> found = search.find(wanted.library());
+        Setup scanned = new Setup(
+                inventory,
+                found,
+                new Assignment(
+                        root,
+                        found.map(LibrarySearch.Found::file),
+                        wanted.events(),
+                        wanted.slowInterval(),
+                        inventory.addresses()));
+        if (!scanned.equals(setup)) {
+            supervisor.stopForChange();
+            fleet.list(inventory);
+        }
+        setup = scanned;
+        scannedAt = now;
+        return scanned;
+    }
+}

@@ -1,0 +1,88 @@
+package io.rocpulse.worker;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.JarURLConnection;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The command that starts a worker: the daemon's own Java, as small as it can be made, with only JNA beside us. */
+final class WorkerCommand {
+    private static final List<String> JVM_FLAGS = List.of(
+            "-XX:+UseSerialGC",
+            "-Xms2m",
+            "-Xmx16m",
+            "-Xmn1m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:CICompilerCount=1",
+            "-XX:ActiveProcessorCount=1",
+            "-XX:ReservedCodeCacheSize=8m",
+            "-XX:-UsePerfData",
+            "-XX:+DisableAttachMechanism",
+            "-Xrs",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:-CreateCoredumpOnCrash",
+            // The start of the report names the faulty frame, and is logged. The rest is dropped.
+            "-XX:+ErrorFileToStderr",
+            "-XX:ErrorLogTimeout=2",
+            "-XX:-DumpReplayDataOnError",
+            "--enable-native-access=ALL-UNNAMED",
+            // Keeps JNA from running ldconfig.
+            "-Djna.platform.library.path=");
+
+    /** Options meant for the daemon's JVM, its line to systemd, and a consent to be profiled. */
+    private static final List<String> NOT_INHERITED = List.of(
+            "JAVA_TOOL_OPTIONS",
+            "JDK_JAVA_OPTIONS",
+            "_JAVA_OPTIONS",
+            "NOTIFY_SOCKET",
+            "ROCP_TOOL_ATTACH",
+            "ROCPULSE_PROFILE");
+
+    private WorkerCommand() {}
+
+    static ProcessBuilder of(Assignment assignment, Map<String, String> environment) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(JVM_FLAGS);
+        for (String property : System.getProperties().stringPropertyNames()) {
+            // They say where JNA's own native library is, or may be unpacked.
+            if (property.startsWith("jna.boot.")
+                    || property.equals("jna.tmpdir")
+                    || property.equals("java.io.tmpdir")) {
+                command.add("-D" + property + "=" + System.getProperty(property));
+            }
+        }
+        command.add("-cp");
+        command.add(homeOf(WorkerMain.class.getName()) + File.pathSeparator + homeOf("com.sun.jna.Native"));
+        command.add(WorkerMain.class.getName());
+        command.addAll(assignment.arguments());
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        NOT_INHERITED.forEach(builder.environment()::remove);
+        return builder;
+    }
+
+    /** The jar or folder that holds a class, found without loading it. */
+    private static String homeOf(String className) throws IOException {
+        String resource = className.replace('.', '/') + ".class";
+        URL url = WorkerCommand.class.getClassLoader().getResource(resource);
+        if (url == null) {
+            throw new IOException(className + " is not on the class path");
+        }
+        try {
+            if (url.openConnection() instanceof JarURLConnection jar) {
+                return Path.of(jar.getJarFileURL().toURI()).toString();
+            }
+            String file = Path.of(url.toURI()).toString();
+            return file.substring(0, file.length() - resource.length());
+        } catch (URISyntaxException e) {
+            throw new IOException(e);
+        }
+    }
+}
