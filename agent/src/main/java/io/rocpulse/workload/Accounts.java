@@ -60,9 +60,9 @@ final class Accounts {
                 hold(account, holdings, partitionCounts.getOrDefault(key.gpu(), 0), now);
             }
         });
-        int omitted = openNew(held, now);
-        gpus.forEach(gpu -> charge(gpu, now));
-        return new Statement(lines(processes.listed()), new LinkedHashMap<>(unownedJoules), evicted, omitted);
+        Map<Key, List<Holding>> omitted = openNew(held, now);
+        gpus.forEach(gpu -> charge(gpu, omitted, now));
+        return new Statement(lines(processes.listed()), new LinkedHashMap<>(unownedJoules), evicted, omitted.size());
     }
 
     private static void hold(Account account, List<Holding> holdings, int partitionsOfGpu, long now) {
@@ -76,19 +76,19 @@ final class Accounts {
         account.lastHeld = now;
     }
 
-    /** @return how many found no room */
-    private int openNew(Map<Key, List<Holding>> held, long now) {
-        int omitted = 0;
+    /** @return those that found no room */
+    private Map<Key, List<Holding>> openNew(Map<Key, List<Holding>> held, long now) {
+        Map<Key, List<Holding>> omitted = new HashMap<>();
         for (Map.Entry<Key, List<Holding>> holder : held.entrySet()) {
             if (accounts.containsKey(holder.getKey())) {
                 continue;
             }
-            if (accounts.size() < MOST_ACCOUNTS || (omitted == 0 && evictLongestEnded(now))) {
+            if (accounts.size() < MOST_ACCOUNTS || (omitted.isEmpty() && evictLongestEnded(now))) {
                 Account account = new Account();
                 hold(account, holder.getValue(), 0, now);
                 accounts.put(holder.getKey(), account);
             } else {
-                omitted++;
+                omitted.put(holder.getKey(), holder.getValue());
             }
         }
         return omitted;
@@ -106,7 +106,7 @@ final class Accounts {
         return oldest.isPresent();
     }
 
-    private void charge(GpuStatus gpu, long now) {
+    private void charge(GpuStatus gpu, Map<Key, List<Holding>> omitted, long now) {
         Values<Counter> counters = gpu.counters();
         Reading last = lastReadings.getOrDefault(gpu.gpu(), new Reading(Values.none(Counter.class), now));
         // Only a fresh reading moves the time, so that whoever comes during a gap does not pay for all of it.
@@ -125,19 +125,23 @@ final class Accounts {
                 holdings.addAll(account.holdings);
             }
         });
+        omitted.forEach((key, unaccounted) -> holdings.addAll(key.gpu().equals(gpu.gpu()) ? unaccounted : List.of()));
+        double unownedShare = holdings.isEmpty() ? 1 : 0;
         for (Split split : Split.of(holdings, partitionBusy)) {
             double ownBusy =
                     partitionBusy.applyAsDouble(split.holding().partition().number())
                             / gpu.partitions().size();
             double busyShare = Double.isFinite(ownBusy) ? ownBusy * split.ofPartition() : busy * split.ofGpu();
             Account payer = payers.get(split.holding().owner());
-            if (payer != null) {
+            if (payer == null) {
+                unownedShare += split.ofGpu();
+            } else {
                 payer.joules += Double.isNaN(joules) ? 0 : joules * split.ofGpu();
                 payer.busySeconds += Double.isNaN(busyShare) ? 0 : busyShare;
             }
         }
         if (!Double.isNaN(joules)) {
-            unownedJoules.merge(gpu.gpu(), holdings.isEmpty() ? joules : 0, Double::sum);
+            unownedJoules.merge(gpu.gpu(), joules * unownedShare, Double::sum);
         }
     }
 

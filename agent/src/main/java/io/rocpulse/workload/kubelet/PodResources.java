@@ -50,7 +50,9 @@ final class PodResources {
     private static List<String> deviceIds(Message container) throws IOException {
         List<String> ids = new ArrayList<>();
         for (Message devices : container.all(CONTAINER_DEVICES)) {
-            if (devices.text(DEVICES_RESOURCE_NAME).startsWith(PLUGIN_RESOURCES)) {
+            // GPUs are amd.com/gpu, or named for their partition mode. AMD's network cards share the prefix.
+            String name = devices.text(DEVICES_RESOURCE_NAME);
+            if (name.startsWith(PLUGIN_RESOURCES) && !name.endsWith("nic")) {
                 devices.all(DEVICES_IDS).forEach(id -> ids.add(id.asText()));
             }
         }

@@ -6,7 +6,9 @@ import io.rocpulse.linux.Proc;
 import io.rocpulse.workload.Owner;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -16,7 +18,9 @@ import java.util.regex.Pattern;
 final class Owners {
     private static final Pattern STEP_TITLE = Pattern.compile("slurmstepd: \\[(\\d{1,10})\\.");
     private static final int TITLE_BYTES = 64 * 1024;
+    private static final int REMEMBERED_JOBS = 1024;
 
+    private final Map<String, String> jobIdsBySluid = new HashMap<>();
     private final Proc proc;
     private final Users users;
     private final Supplier<Path> containerLinks;
@@ -32,9 +36,8 @@ final class Owners {
 
     /** @param ancestors the PIDs above it, nearest first */
     Answer of(int pid, Placement placement, List<Integer> ancestors) {
-        String job = placement.slurmJob().startsWith("s")
-                ? jobIdOf(placement.slurmJob(), ancestors).orElse(placement.slurmJob())
-                : placement.slurmJob();
+        String job =
+                placement.slurmJob().startsWith("s") ? jobIdOf(placement.slurmJob(), ancestors) : placement.slurmJob();
         boolean inPod = !placement.podUid().isEmpty();
         String user = inPod && job.isEmpty() ? "" : userOf(pid);
         Owner nameless = new Owner("", "", placement.containerId(), job, user);
@@ -59,8 +62,17 @@ final class Owners {
         }
     }
 
+    /** Remembered, so that a process that has left its parent still joins the rest of its job. */
+    private String jobIdOf(String sluid, List<Integer> ancestors) {
+        if (jobIdsBySluid.size() >= REMEMBERED_JOBS) {
+            jobIdsBySluid.clear();
+        }
+        jobIdInTitle(sluid, ancestors).ifPresent(id -> jobIdsBySluid.put(sluid, id));
+        return jobIdsBySluid.getOrDefault(sluid, sluid);
+    }
+
     /** A SLUID does not contain the job id, but the step's daemon, which runs as root, has it in its title. */
-    private Optional<String> jobIdOf(String sluid, List<Integer> ancestors) {
+    private Optional<String> jobIdInTitle(String sluid, List<Integer> ancestors) {
         try {
             for (int ancestor : ancestors) {
                 if (proc.status(ancestor).uid() == 0
