@@ -124,8 +124,10 @@ class KubeletTest {
                 Kubelet impatient = new Kubelet(root, () -> socket, Duration.ofSeconds(1), now::get)) {
             server.behave(unanswered -> {});
             var call = impatient.refresh(Gpus.partitions(1, 1));
-            assertThat(call.isDone() || impatient.refresh(Gpus.partitions(1, 1)).equals(call))
-                    .isTrue();
+            var second = impatient.refresh(Gpus.partitions(1, 1));
+            if (!call.isDone()) {
+                assertThat(second).isSameAs(call);
+            }
             call.join();
 
             assertThat(impatient.latest().trouble().orElseThrow().reason()).isEqualTo("timeout");

@@ -1,0 +1,37 @@
+# rocpulse with libamd_smi inside, so that the host needs only the amdgpu driver. See docs/deploying.md.
+#
+# For rocprofv3, build on the ROCm image that the workloads use:  --build-arg BASE=<image> --build-arg AMDSMI=
+
+# Debian's testing suite is the first with a libamd_smi that reads an MI300's current metrics table.
+ARG BASE=debian:forky-slim
+
+# An older suite, so that the Java runtime made here works on any newer base.
+FROM debian:bookworm-slim AS build
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends openjdk-17-jdk-headless maven
+WORKDIR /src
+COPY . .
+RUN mvn -B -ntp -q -Dquick -Dmaven.test.skip package \
+    && agent/src/dist/add-runtime agent/target/rocpulse "$(dirname "$(dirname "$(readlink -f /usr/bin/javac)")")"
+
+FROM $BASE
+ARG AMDSMI="libamd-smi27 libdrm-amdgpu1"
+USER 0
+# curl is for the health check, and python3 for the rocprofv3 of a mounted ROCm.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends $AMDSMI curl python3 \
+    && rm -rf /var/lib/apt/lists/* \
+    && install -d -o 65532 -g 65532 -m 0700 /var/lib/rocpulse \
+    && ln -s /usr/lib/rocpulse/bin/rocpulse /usr/bin/rocpulse
+COPY --from=build /src/agent/target/rocpulse /usr/lib/rocpulse
+COPY config/rocpulse.conf /etc/rocpulse/rocpulse.conf
+
+USER 65532:65532
+VOLUME ["/var/lib/rocpulse", "/tmp"]
+EXPOSE 9494
+# The certificate, if there is one, is for the node's name and not for the loopback address.
+HEALTHCHECK --interval=30s --timeout=10s --start-period=30s \
+    CMD listen=${ROCPULSE_HTTP_LISTEN:-:9494}; url=127.0.0.1:${listen##*:}/healthz; \
+        curl -fs --noproxy '*' "http://$url" || curl -fsSk --noproxy '*' "https://$url"
+ENTRYPOINT ["rocpulse"]
+CMD ["run"]
