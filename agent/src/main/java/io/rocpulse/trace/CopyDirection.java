@@ -1,14 +1,29 @@
 package io.rocpulse.trace;
 
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 
-/** A copy between GPUs belongs to its source. */
+/** Which way a memory copy goes. */
 public enum CopyDirection {
     HOST_TO_DEVICE,
     DEVICE_TO_HOST,
     DEVICE_TO_DEVICE;
 
+    /** From text such as {@code MEMORY_COPY_HOST_TO_DEVICE}. Empty for copies that touch no GPU. */
+    public static Optional<CopyDirection> named(String text) {
+        String upperCase = text.toUpperCase(Locale.ROOT);
+        return Arrays.stream(values())
+                .filter(direction -> upperCase.endsWith(direction.name()))
+                .findFirst();
+    }
+
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Any other copy, one between GPUs included, is counted on its source. */
+    public boolean belongsToDestination() {
+        return this == HOST_TO_DEVICE;
     }
 }

@@ -1,6 +1,7 @@
 package io.rocpulse.trace;
 
 import io.rocpulse.trace.counters.Figures;
+import io.rocpulse.trace.counters.Work;
 import java.util.Map;
 
 /**
@@ -10,4 +11,4 @@ import java.util.Map;
  * @param sums by the name in the file, over all dispatches and hardware instances
  * @param figures averages over the time that those dispatches ran
  */
-public record CounterSummary(Total counted, Map<String, Double> sums, Figures figures) {}
+public record CounterSummary(Total counted, Map<String, Double> sums, Figures figures, Work perCall) {}

@@ -83,23 +83,30 @@ public final class Architecture {
         Map<Figure, Double> values = new EnumMap<>(Figure.class);
         figures.forEach(
                 (figure, formulas) -> first(formulas, kernels, hardware).ifPresent(value -> values.put(figure, value)));
-        List<Throughput> throughput = new ArrayList<>();
-        for (Operations kind : operations) {
-            double peak = kind.peakPerCuCycle * hardware.computeUnits() * hardware.clockHertz();
-            first(kind.formulas, kernels, hardware)
-                    .ifPresent(rate -> throughput.add(new Throughput(
-                            kind.unit,
-                            kind.precision,
-                            rate,
-                            peak > 0 ? OptionalDouble.of(peak) : OptionalDouble.empty())));
-        }
-        Figures direct = new Figures(values, throughput);
-        double intensity = direct.flopsPerSecond().orElse(Double.NaN)
-                / direct.bytesPerSecond().orElse(Double.NaN);
+        List<Throughput> throughput = throughput(kernels, hardware);
+        double intensity = values.containsKey(Figure.READ_BYTES_PER_SECOND)
+                ? workPerCall(kernels).flopsPerByte()
+                : Double.NaN;
         if (Double.isFinite(intensity)) {
             values.put(Figure.FLOPS_PER_BYTE, intensity);
         }
-        return new Figures(Collections.unmodifiableMap(values), List.copyOf(throughput));
+        return new Figures(Collections.unmodifiableMap(values), throughput);
+    }
+
+    /** Exact even when the counters come from passes that ran at different speeds, which rates are not. */
+    public Work workPerCall(List<Map<String, Reading>> kernels) {
+        // If every dispatch lasts one second, a rate is an amount per dispatch.
+        List<Map<String, Reading>> stretched = new ArrayList<>();
+        for (Map<String, Reading> kernel : kernels) {
+            Map<String, Reading> readings = new HashMap<>();
+            kernel.forEach((counter, reading) ->
+                    readings.put(counter, new Reading(reading.sum(), 0, reading.count(), reading.count() * 1e9)));
+            stretched.add(readings);
+        }
+        return new Work(
+                first(figures.getOrDefault(Figure.READ_BYTES_PER_SECOND, List.of()), stretched, Hardware.UNKNOWN),
+                first(figures.getOrDefault(Figure.WRITE_BYTES_PER_SECOND, List.of()), stretched, Hardware.UNKNOWN),
+                new Figures(Map.of(), throughput(stretched, Hardware.UNKNOWN)).flopsPerSecond());
     }
 
     /** @param sums what each counter counted, over all its instances, in so many shader cycles */
@@ -115,6 +122,20 @@ public final class Architecture {
     boolean isRecognisedIn(Map<String, Double> sums) {
         return words("recognised-by").stream()
                 .anyMatch(counter -> sums.getOrDefault(counter, 0.0) + sums.getOrDefault(counter + "_sum", 0.0) > 0);
+    }
+
+    private List<Throughput> throughput(List<Map<String, Reading>> kernels, Hardware hardware) {
+        List<Throughput> throughput = new ArrayList<>();
+        for (Operations kind : operations) {
+            double peak = kind.peakPerCuCycle * hardware.computeUnits() * hardware.clockHertz();
+            first(kind.formulas, kernels, hardware)
+                    .ifPresent(rate -> throughput.add(new Throughput(
+                            kind.unit,
+                            kind.precision,
+                            rate,
+                            peak > 0 ? OptionalDouble.of(peak) : OptionalDouble.empty())));
+        }
+        return List.copyOf(throughput);
     }
 
     private double mostPerCycle(String counter) {

@@ -1,0 +1,119 @@
+package io.rocpulse.trace.csv;
+
+import io.rocpulse.trace.sum.BadInput;
+import io.rocpulse.trace.sum.Recording;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+
+/** Reads one CSV file, in UTF-8, into a recording. */
+public final class CsvReader {
+    private static final int MOST_LINES_ABOVE_HEADER = 1000;
+    private static final int MOST_LINES_IN_ROW = 64;
+
+    private final Lines lines;
+    private final Recording recording;
+    private final Header header;
+    private final Table table;
+    private final Fields row;
+    private final int nameColumn;
+
+    private CsvReader(Lines lines, Recording recording, Header header, Layout layout) {
+        header.requireOnce(layout.columns);
+        this.lines = lines;
+        this.recording = recording;
+        this.header = header;
+        this.table = Table.of(layout, header, recording);
+        this.row = new Fields(header.delimiter);
+        this.nameColumn = header.place(layout.columns.get(0));
+    }
+
+    /** @return empty if the stream was read; otherwise why it is not a table that the ROCm tools write */
+    public static Optional<String> read(InputStream in, Recording recording) throws IOException {
+        Lines lines = new Lines(in);
+        String refusal = "it is not CSV, JSON or a rocpd database from a ROCm profiler: no line names columns such as"
+                + " Kernel_Name, Start_Timestamp and End_Timestamp";
+        boolean inTable = false;
+        try {
+            while (lines.number() < MOST_LINES_ABOVE_HEADER && lines.next()) {
+                Header header = Header.of(lines);
+                Optional<Layout> layout = Layout.of(header);
+                if (layout.isPresent()) {
+                    inTable = true;
+                    new CsvReader(lines, recording, header, layout.get()).readRows();
+                    return Optional.empty();
+                }
+                Optional<String> missing = Layout.nearMiss(header);
+                if (missing.isPresent()) {
+                    refusal = "line " + lines.number() + ": the header has no " + missing.get() + " column"
+                            + (lines.terminated ? "" : "; the file may be cut off");
+                }
+            }
+            return Optional.of(refusal);
+        } catch (BadInput fault) {
+            String message = "line " + lines.number() + ": " + fault.getMessage();
+            if (inTable) {
+                throw BadInput.of(message);
+            }
+            return Optional.of(message);
+        }
+    }
+
+    private void readRows() throws IOException {
+        while (lines.next()) {
+            if (lines.isBlank()) {
+                continue;
+            }
+            try {
+                readRow();
+            } catch (BadInput fault) {
+                if (!lines.terminated && fault.mayBeCutOff()) {
+                    recording.cutOff("in line " + lines.number());
+                } else if (!header.sameAs(Header.of(lines))) { // Files joined with cat repeat their header.
+                    throw fault;
+                }
+            }
+        }
+        table.finish();
+    }
+
+    private void readRow() throws IOException {
+        if (!splitFrom(lines.start)) {
+            splitUnusualRow();
+        }
+        if (!lines.terminated && row.count() >= header.size() && table.looksCut(row)) {
+            throw BadInput.incomplete("the last field is incomplete");
+        }
+        table.read(row);
+    }
+
+    private boolean splitFrom(int start) {
+        return row.splitAround(lines.buffer, start, lines.end, nameColumn, header.size());
+    }
+
+    /** A row with blanks around its quotes, more or fewer empty fields at its end, or a line break in its name. */
+    private void splitUnusualRow() throws IOException {
+        long first = lines.number();
+        while (!row.split(lines.buffer, lines.start, lines.end)) {
+            // A next line that is a whole row shows that this one is broken, not continued.
+            if (lines.number() - first >= MOST_LINES_IN_ROW || !lines.extend() || isWholeRow(lines.addedStart)) {
+                throw BadInput.incomplete("a quote opened in line " + first + " is never closed");
+            }
+            if (splitFrom(lines.start)) {
+                return;
+            }
+        }
+        for (int column = Math.min(row.count(), header.size());
+                column < Math.max(row.count(), header.size());
+                column++) {
+            if (!(column < header.size() ? header.name(column) : row.text(column)).isEmpty()) {
+                throw BadInput.incomplete("the row has " + row.count() + (row.count() == 1 ? " field" : " fields")
+                        + ", and the header has " + header.size());
+            }
+        }
+    }
+
+    private boolean isWholeRow(int start) {
+        return nameColumn > 0 && splitFrom(start);
+    }
+}

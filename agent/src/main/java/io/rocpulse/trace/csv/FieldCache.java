@@ -1,0 +1,89 @@
+package io.rocpulse.trace.csv;
+
+import io.rocpulse.trace.sum.Budget;
+import java.util.Arrays;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what a column's texts stand for, so that a repeated one is looked up without allocating. */
+final class FieldCache<T> {
+    /** Hashes are not secret: without this bound, chosen names could make each look-up walk the whole table. */
+    private static final int MOST_PROBES = 16;
+
+    private final int column;
+    private final Function<String, T> meaning;
+    private final Budget budget;
+    private @Nullable Entry<?>[] slots = new Entry<?>[16];
+    private int size;
+    private long taken;
+
+    private static final class Entry<T> {
+        final long hash;
+        final byte[] bytes;
+        final T value;
+
+        Entry(long hash, byte[] bytes, T value) {
+            this.hash = hash;
+            this.bytes = bytes;
+            this.value = value;
+        }
+    }
+
+    FieldCache(int column, Function<String, T> meaning, Budget budget) {
+        this.column = column;
+        this.meaning = meaning;
+        this.budget = budget;
+    }
+
+    @SuppressWarnings("unchecked") // Only learn() fills the slots.
+    T get(Fields row) {
+        int from = row.from(column);
+        int to = row.to(column);
+        long hash = Bytes.hash(row.bytes, from, to);
+        for (int probe = 0; probe < MOST_PROBES; probe++) {
+            Entry<?> entry = slots[((int) hash + probe) & (slots.length - 1)];
+            if (entry == null) {
+                break;
+            }
+            if (entry.hash == hash && Arrays.equals(entry.bytes, 0, entry.bytes.length, row.bytes, from, to)) {
+                return (T) entry.value;
+            }
+        }
+        return learn(row, hash);
+    }
+
+    /** Gives its memory back to the budget. */
+    void release() {
+        budget.release(taken);
+    }
+
+    private T learn(Fields row, long hash) {
+        T value = meaning.apply(row.text(column));
+        int bytes = row.to(column) - row.from(column) + Budget.ENTRY_BYTES;
+        if (taken + bytes <= budget.limits().memoryBytes() / 6) {
+            budget.take(bytes);
+            taken += bytes;
+            if (++size * 4 > slots.length) {
+                @Nullable Entry<?>[] old = slots;
+                slots = new Entry<?>[old.length * 2];
+                for (Entry<?> entry : old) {
+                    if (entry != null) {
+                        place(entry);
+                    }
+                }
+            }
+            place(new Entry<>(hash, Arrays.copyOfRange(row.bytes, row.from(column), row.to(column)), value));
+        }
+        return value;
+    }
+
+    private void place(Entry<?> entry) {
+        for (int probe = 0; probe < MOST_PROBES; probe++) {
+            int at = ((int) entry.hash + probe) & (slots.length - 1);
+            if (slots[at] == null) {
+                slots[at] = entry;
+                return;
+            }
+        }
+    }
+}

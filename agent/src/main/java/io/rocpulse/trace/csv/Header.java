@@ -1,0 +1,110 @@
+package io.rocpulse.trace.csv;
+
+import io.rocpulse.trace.sum.BadInput;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A line of column names. Letter case, blanks and punctuation in them do not matter. */
+final class Header {
+    static final int ABSENT = -1;
+
+    private static final String DELIMITERS = ",;\t|";
+
+    final byte delimiter;
+
+    private final List<String> names = new ArrayList<>();
+    private final Map<String, Integer> places = new HashMap<>();
+    private final Set<String> repeated = new HashSet<>();
+
+    private Header(Fields fields) {
+        delimiter = fields.delimiter;
+        for (int i = 0; i < fields.count(); i++) {
+            names.add(fields.text(i));
+            if (places.putIfAbsent(key(names.get(i)), i) != null) {
+                repeated.add(key(names.get(i)));
+            }
+        }
+    }
+
+    /** The current line, split at the delimiter that gives the most known columns. */
+    static Header of(Lines line) {
+        Header best = split(line, ',');
+        for (int i = 1; i < DELIMITERS.length(); i++) {
+            byte delimiter = (byte) DELIMITERS.charAt(i);
+            if (Bytes.indexOf(line.buffer, line.start, line.end, delimiter) < line.end) {
+                Header other = split(line, DELIMITERS.charAt(i));
+                best = other.knownColumns() > best.knownColumns() ? other : best;
+            }
+        }
+        return best;
+    }
+
+    int size() {
+        return names.size();
+    }
+
+    String name(int place) {
+        return names.get(place);
+    }
+
+    boolean has(Column column) {
+        return place(column) != ABSENT;
+    }
+
+    int place(Column column) {
+        for (String name : column.names) {
+            if (place(name) != ABSENT) {
+                return place(name);
+            }
+        }
+        return ABSENT;
+    }
+
+    int place(String name) {
+        return places.getOrDefault(key(name), ABSENT);
+    }
+
+    /** Refuses a column that appears twice, since there is no telling which is meant. */
+    void requireOnce(List<Column> columns) {
+        for (Column column : columns) {
+            if (repeated.contains(key(name(place(column))))) {
+                throw BadInput.of("the column " + name(place(column)) + " appears twice");
+            }
+        }
+    }
+
+    boolean sameAs(Header other) {
+        return places.equals(other.places);
+    }
+
+    private int knownColumns() {
+        int known = 0;
+        for (Column column : Column.values()) {
+            known += has(column) ? 1 : 0;
+        }
+        return known;
+    }
+
+    private static Header split(Lines line, char delimiter) {
+        Fields fields = new Fields((byte) delimiter);
+        fields.split(line.buffer, line.start, line.end);
+        if (fields.count() > Layout.MOST_COLUMNS) {
+            throw BadInput.of("there are more than " + Layout.MOST_COLUMNS + " columns");
+        }
+        return new Header(fields);
+    }
+
+    private static String key(String name) {
+        StringBuilder key = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isLetterOrDigit(name.charAt(i))) {
+                key.append(Character.toLowerCase(name.charAt(i)));
+            }
+        }
+        return key.toString();
+    }
+}

@@ -1,0 +1,135 @@
+package io.rocpulse.trace.csv;
+
+import io.rocpulse.trace.sum.BadInput;
+import io.rocpulse.trace.sum.Recording;
+import java.math.BigDecimal;
+import java.util.Locale;
+
+/** Reads a row's numbers, plain digits without allocating, and notices what a spreadsheet has rounded. */
+final class Numbers {
+    private static final int SAFE_DIGITS = 18;
+    private static final int EXACT_DOUBLE_DIGITS = 15;
+
+    /** Spreadsheets keep 15 digits, so from here on they zero the last. */
+    private static final long SIXTEEN_DIGITS = 1_000_000_000_000_000L;
+
+    /** So many timestamps all end in zero by chance once in a million files. */
+    private static final int ZEROED_TIMESTAMPS_TO_WARN = 6;
+
+    private static final int LONGEST_QUOTED_VALUE = 40;
+
+    private final Header header;
+    private final Recording recording;
+    private long zeroedTimestamps;
+    private boolean sawExactTimestamp;
+
+    Numbers(Header header, Recording recording) {
+        this.header = header;
+        this.recording = recording;
+    }
+
+    long timestamp(Fields row, int column) {
+        long nanos = whole(row, column);
+        if (!sawExactTimestamp && nanos >= SIXTEEN_DIGITS) {
+            sawExactTimestamp = nanos % 10 != 0;
+            zeroedTimestamps++;
+        }
+        return nanos;
+    }
+
+    /** Not negative. */
+    long whole(Fields row, int column) {
+        byte[] bytes = row.bytes;
+        int from = row.from(column);
+        int to = row.to(column);
+        if (to - from > 2 && bytes[from] == '"' && bytes[to - 1] == '"') {
+            from++;
+            to--;
+        }
+        long value = digits(bytes, from, to);
+        return value >= 0 ? value : respelledWhole(row.text(column), column);
+    }
+
+    /** NaN where the profiler had no value: a blank, or a derived counter's division by zero. */
+    double decimal(Fields row, int column) {
+        byte[] bytes = row.bytes;
+        int from = row.from(column);
+        int to = row.to(column);
+        int point = Bytes.indexOf(bytes, from, to, (byte) '.');
+        if (point == to || digits(bytes, point + 1, to) == 0) {
+            long value = digits(bytes, from, point);
+            if (value >= 0) {
+                return (double) value;
+            }
+        }
+        String text = row.text(column);
+        return text.equals("0.00000000e+00") ? 0 : respelledDecimal(text, column, row.delimiter);
+    }
+
+    /** Call after the last row. */
+    void reportRounding() {
+        if (!sawExactTimestamp && zeroedTimestamps >= ZEROED_TIMESTAMPS_TO_WARN) {
+            recording.warn("every timestamp ends in 0, as when a spreadsheet has rounded them to 15 digits;"
+                    + " durations may be off by some nanoseconds");
+        }
+    }
+
+    /** -1 unless it is 1 to 18 plain digits. */
+    private static long digits(byte[] bytes, int from, int to) {
+        if (to <= from || to - from > SAFE_DIGITS) {
+            return -1;
+        }
+        long value = 0;
+        for (int at = from; at < to; at++) {
+            int digit = bytes[at] - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            value = value * 10 + digit;
+        }
+        return value;
+    }
+
+    private long respelledWhole(String text, int column) {
+        BigDecimal number = Spelling.parse(text, "").orElseThrow(() -> notA("a whole number", text, column));
+        if (number.scale() < 0) {
+            throw BadInput.of(
+                    header.name(column) + " is " + text + ": a spreadsheet has rounded it, and the lost digits"
+                            + " cannot be restored. Use the file that the profiler wrote, or import that column as text");
+        }
+        try {
+            if (number.signum() >= 0) {
+                return number.longValueExact();
+            }
+        } catch (ArithmeticException fractionOrTooLarge) {
+            throw notA("a whole number of at most 63 bits", text, column);
+        }
+        throw notA("a number from 0 up", text, column);
+    }
+
+    private double respelledDecimal(String text, int column, byte delimiter) {
+        String lowerCase = text.toLowerCase(Locale.ROOT);
+        if (text.isEmpty() || lowerCase.endsWith("nan") || lowerCase.endsWith("inf")) {
+            return Double.NaN;
+        }
+        if (delimiter != ',' && delimiter != ';' && Spelling.isAmbiguous(text)) {
+            throw BadInput.of(header.name(column) + " is " + text
+                    + ", whose comma may mark thousands or a fraction; save the file without thousands separators");
+        }
+        BigDecimal number =
+                Spelling.parse(text, delimiter == ';' ? ".," : ".").orElseThrow(() -> notA("a number", text, column));
+        if (number.scale() < 0 && number.precision() < EXACT_DOUBLE_DIGITS && number.signum() != 0) {
+            recording.warn("some counter values are in scientific notation, so a spreadsheet may have rounded them");
+        }
+        if (Math.abs(number.doubleValue()) > 0x1p80) {
+            throw notA("a counter's value", text, column);
+        }
+        return number.doubleValue();
+    }
+
+    private BadInput notA(String kind, String text, int column) {
+        String shown = text.length() > LONGEST_QUOTED_VALUE ? text.substring(0, LONGEST_QUOTED_VALUE) + "..." : text;
+        return BadInput.incomplete(
+                header.name(column) + " is " + (text.isEmpty() ? "empty" : "'" + shown + "'") + ", not " + kind);
+    }
+}

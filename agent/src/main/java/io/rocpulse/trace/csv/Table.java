@@ -1,0 +1,78 @@
+package io.rocpulse.trace.csv;
+
+import io.rocpulse.trace.sum.Recording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads the rows of one {@link Layout}. A row that fails must leave the recording as it was. */
+abstract class Table {
+    final Header header;
+    final Recording recording;
+    final Numbers numbers;
+
+    private final List<FieldCache<?>> caches = new ArrayList<>();
+    private final int startColumn;
+    private final int endColumn;
+
+    Table(Header header, Recording recording) {
+        this.header = header;
+        this.recording = recording;
+        this.numbers = new Numbers(header, recording);
+        this.startColumn = header.place(Column.START);
+        this.endColumn = header.place(Column.END);
+    }
+
+    static Table of(Layout layout, Header header, Recording recording) {
+        return switch (layout) {
+            case SPM -> new SpmTable(header, recording);
+            case COUNTERS -> new CounterTable(header, recording);
+            case KERNELS -> new KernelTable(header, recording);
+            case COPIES -> new CopyTable(header, recording);
+            case RANGES -> new RangeTable(header, recording);
+            case AGENTS -> new AgentTable(header, recording);
+            case STATISTICS -> new StatisticsTable(header, recording);
+        };
+    }
+
+    abstract void read(Fields row);
+
+    /** For a last row with no line break: whether its last field shows that the file was cut there. */
+    final boolean looksCut(Fields row) {
+        int last = header.size() - 1;
+        String text = row.text(last);
+        if (last == header.place(Column.VALUE)) {
+            recording.warn(
+                    "the last line has no line break; if the file was cut there, its counter value is too small");
+        }
+        boolean quoteLeftOpen = text.startsWith("\"") && (text.length() == 1 || !text.endsWith("\""));
+        boolean shortEnd = last == endColumn && startColumn != Header.ABSENT && end(row) < start(row);
+        return (row.from(last) == row.to(last) && isAlwaysFilled(last)) || quoteLeftOpen || shortEnd;
+    }
+
+    final void finish() {
+        numbers.reportRounding();
+        for (FieldCache<?> cache : caches) {
+            cache.release();
+        }
+    }
+
+    /** 0 in the counter files of ROCm 6.2, which have no times. */
+    final long start(Fields row) {
+        return startColumn == Header.ABSENT ? 0 : numbers.timestamp(row, startColumn);
+    }
+
+    final long end(Fields row) {
+        return endColumn == Header.ABSENT || startColumn == Header.ABSENT ? 0 : numbers.timestamp(row, endColumn);
+    }
+
+    final <T> FieldCache<T> cache(Column column, Function<String, T> meaning) {
+        FieldCache<T> cache = new FieldCache<>(header.place(column), meaning, recording.budget());
+        caches.add(cache);
+        return cache;
+    }
+
+    private boolean isAlwaysFilled(int column) {
+        return !header.name(column).isEmpty() && column != header.place("Model_Name");
+    }
+}

@@ -1,0 +1,5 @@
+/** One byte-level scanner for every CSV that the ROCm tools write, also as spreadsheets save it. */
+@NullMarked
+package io.rocpulse.trace.csv;
+
+import org.jspecify.annotations.NullMarked;

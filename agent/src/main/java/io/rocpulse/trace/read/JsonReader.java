@@ -1,0 +1,111 @@
+package io.rocpulse.trace.read;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.rocpulse.trace.sum.BadInput;
+import io.rocpulse.trace.sum.Budget;
+import io.rocpulse.trace.sum.Recording;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads rocprofv3's {@code results.json} as a stream. */
+final class JsonReader {
+    private static final String ROOT = "rocprofiler-sdk-tool";
+    private static final int LONGEST_TEXT = 1 << 20;
+    private static final int DEEPEST_NESTING = 64;
+
+    private final Recording recording;
+    private final List<JsonTables> processes = new ArrayList<>();
+    private boolean recordsPostponed;
+
+    JsonReader(Recording recording) {
+        this.recording = recording;
+    }
+
+    static JsonFactory factory() {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(LONGEST_TEXT)
+                        .maxNameLength(256)
+                        .maxNestingDepth(DEEPEST_NESTING)
+                        .build())
+                .build();
+    }
+
+    /**
+     * Call a second time, with the same content anew, if {@link #needsSecondPass}.
+     *
+     * @return empty if it was read; otherwise why it is not rocprofv3's
+     */
+    Optional<String> read(Content content) throws IOException {
+        boolean secondPass = recordsPostponed;
+        recordsPostponed = false;
+        try (JsonParser parser = factory().createParser(content)) {
+            try {
+                parser.nextToken();
+                readRoot(new Json(parser), secondPass);
+            } catch (JsonProcessingException e) {
+                if (!content.isExhausted()) {
+                    return fail(parser, "this is not valid JSON: " + e.getOriginalMessage());
+                }
+                recording.cutOff("at byte " + parser.currentLocation().getByteOffset());
+            } catch (BadInput e) {
+                return fail(parser, Objects.requireNonNull(e.getMessage()));
+            }
+        }
+        if (!recordsPostponed) {
+            processes.forEach(JsonTables::release);
+        }
+        return processes.isEmpty() ? Optional.of("it is JSON, but has no " + ROOT + " records") : Optional.empty();
+    }
+
+    /** rocprofv3 writes the tables before the records that refer to them, but a tool that sorts keys undoes that. */
+    boolean needsSecondPass() {
+        return recordsPostponed;
+    }
+
+    private Optional<String> fail(JsonParser parser, String cause) {
+        String message = "line " + parser.currentLocation().getLineNr() + ", column "
+                + parser.currentLocation().getColumnNr() + ": " + cause;
+        if (processes.isEmpty()) {
+            return Optional.of(message);
+        }
+        throw BadInput.of(message);
+    }
+
+    private void readRoot(Json json, boolean secondPass) throws IOException {
+        for (String field = json.firstField(); field != null; field = json.nextField()) {
+            if (!field.equals(ROOT)) {
+                json.skip();
+                continue;
+            }
+            int index = 0;
+            for (boolean more = json.firstElement(); more; more = json.nextElement()) {
+                if (index == processes.size()) {
+                    recording.budget().take(8 * Budget.ENTRY_BYTES);
+                    processes.add(new JsonTables(recording, index));
+                }
+                readProcess(json, processes.get(index++), secondPass);
+            }
+        }
+    }
+
+    private void readProcess(Json json, JsonTables tables, boolean secondPass) throws IOException {
+        for (String section = json.firstField(); section != null; section = json.nextField()) {
+            boolean records = section.equals("buffer_records") || section.equals("callback_records");
+            if (!records && !secondPass) {
+                tables.read(section, json);
+            } else if (records && tables.isDue(section, secondPass)) {
+                new JsonRecords(json, tables, recording).readSection();
+            } else {
+                recordsPostponed |= !secondPass;
+                json.skip();
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package io.rocpulse.trace.read;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.rocpulse.trace.CopyDirection;
+import io.rocpulse.trace.sum.AgentInfo;
+import io.rocpulse.trace.sum.AgentTally;
+import io.rocpulse.trace.sum.BadInput;
+import io.rocpulse.trace.sum.Budget;
+import io.rocpulse.trace.sum.CounterTally;
+import io.rocpulse.trace.sum.Hashes;
+import io.rocpulse.trace.sum.Name;
+import io.rocpulse.trace.sum.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+
+/**
+ * Reads a rocpd database, schemas 3 to 3.0.5. Only this class touches SQLite, so nothing of it loads before a database
+ * is opened. It never queries {@code rocpd_info_process}, which holds the process's environment.
+ */
+final class RocpdReader {
+    private static final String OPEN_READ_ONLY = "1";
+
+    private final Connection database;
+    private final Recording recording;
+    private final Map<String, AgentInfo> gpus = new HashMap<>();
+    private final Map<String, Name> kernels = new HashMap<>();
+
+    private interface RowReader {
+        void read(ResultSet row) throws SQLException, IOException;
+    }
+
+    private RocpdReader(Connection database, Recording recording) {
+        this.database = database;
+        this.recording = recording;
+    }
+
+    /** @return empty if it was read; otherwise why it is not rocpd */
+    static Optional<String> read(Path file, Recording recording) throws IOException {
+        Properties options = new Properties();
+        options.setProperty("open_mode", OPEN_READ_ONLY);
+        // Without a log beside it, "immutable" keeps SQLite from locking or creating anything in the user's folder.
+        boolean hasLog = Files.exists(file.resolveSibling(file.getFileName() + "-wal"));
+        String address = "jdbc:sqlite:" + file.toUri() + (hasLog ? "" : "?immutable=1");
+        try (Connection database = DriverManager.getConnection(address, options)) {
+            return new RocpdReader(database, recording).read();
+        } catch (SQLException e) {
+            String cause = String.valueOf(e.getMessage());
+            throw BadInput.of((cause.contains("SQLITE_CORRUPT")
+                            ? "the database is damaged or cut off: "
+                            : "the database cannot be read: ")
+                    + cause);
+        }
+    }
+
+    private Optional<String> read() throws SQLException, IOException {
+        if (columnsOf("rocpd_metadata").isEmpty()
+                || columnsOf("rocpd_kernel_dispatch").isEmpty()) {
+            return Optional.of("it is an SQLite database, but not in rocprofv3's rocpd format");
+        }
+        query(
+                "SELECT DISTINCT value FROM rocpd_metadata WHERE tag = 'schema_version'",
+                row -> checkVersion(text(row, 1)));
+        readGpus();
+        readDispatches();
+        readCopies();
+        readRanges();
+        boolean hasSamples = columnsOf("rocpd_pmc_event").contains("sample_id");
+        readCounters(hasSamples);
+        if (hasSamples) {
+            readSamples();
+        }
+        return Optional.empty();
+    }
+
+    private void checkVersion(String version) {
+        if (!version.equals("3") && !version.startsWith("3.")) {
+            throw BadInput.of("its rocpd schema is version " + version + "; versions 3 to 3.0.5 can be read");
+        }
+        if (!version.matches("3(\\.0(\\.[0-5])?)?")) {
+            recording.warn("rocpd schema " + version + " is newer than 3.0.5, and is read as if it were that");
+        }
+    }
+
+    private void readGpus() throws SQLException, IOException {
+        query("""
+                SELECT a.guid, a.id, a.absolute_index, a.logical_index, a.name, a.product_name, a.extdata, n.hostname
+                FROM rocpd_info_agent a LEFT JOIN rocpd_info_node n ON n.id = a.nid AND n.guid = a.guid
+                WHERE a.type = 'GPU' ORDER BY a.absolute_index""", row -> {
+            Map<String, Long> numbers = new HashMap<>();
+            try (JsonParser details = JsonReader.factory().createParser(text(row, 7))) {
+                if (details.nextToken() == JsonToken.START_OBJECT) {
+                    numbers.putAll(JsonTables.readNumbers(new Json(details), new HashMap<>()));
+                }
+            } catch (JsonProcessingException | BadInput e) {
+                recording.warn("the details of agent " + row.getLong(3) + " cannot be read, so its address is unknown");
+            }
+            numbers.put("node_id", row.getLong(3));
+            numbers.put("logical_node_id", row.getLong(4));
+            AgentInfo gpu = AgentInfo.of(numbers, text(row, 5), text(row, 6), text(row, 8));
+            if (!gpus.containsValue(gpu)) {
+                recording.describe(gpu);
+            }
+            recording.budget().take(Budget.ENTRY_BYTES);
+            gpus.put(key(row, 2), gpu);
+        });
+    }
+
+    private void readDispatches() throws SQLException, IOException {
+        query("""
+                SELECT guid, id, COALESCE(display_name, kernel_name) FROM rocpd_info_kernel_symbol
+                WHERE (guid, id) IN (SELECT guid, kernel_id FROM rocpd_kernel_dispatch)""", row -> {
+            recording.budget().take(Budget.ENTRY_BYTES);
+            kernels.put(key(row, 2), recording.names().kernel(text(row, 3)));
+        });
+        query(
+                "SELECT guid, agent_id, kernel_id, start, \"end\" FROM rocpd_kernel_dispatch",
+                row -> agent(row, 2).dispatches().add(kernel(row, 3), amount(row, 4), amount(row, 5)));
+    }
+
+    private void readCopies() throws SQLException, IOException {
+        query("""
+                SELECT c.guid, c.src_agent_id, c.dst_agent_id, s.string, c.start, c."end", c.size
+                FROM rocpd_memory_copy c JOIN rocpd_string s ON s.id = c.name_id AND s.guid = c.guid""", row -> {
+            CopyDirection direction = CopyDirection.named(text(row, 4)).orElse(null);
+            if (direction != null) {
+                agent(row, direction.belongsToDestination() ? 3 : 2)
+                        .copies()
+                        .add(direction, amount(row, 5), amount(row, 6), amount(row, 7));
+            }
+        });
+    }
+
+    /** rocprofv3 names a range's region after the roctx function and keeps the message with the event. */
+    private void readRanges() throws SQLException, IOException {
+        query(
+                """
+                SELECT COALESCE(IIF(json_valid(e.extdata), json_extract(e.extdata, '$.message'), NULL), s.string), r.start, r."end"
+                FROM rocpd_region r
+                JOIN rocpd_event e ON e.id = r.event_id AND e.guid = r.guid
+                JOIN rocpd_string c ON c.id = e.category_id AND c.guid = e.guid
+                JOIN rocpd_string s ON s.id = r.name_id AND s.guid = r.guid
+                WHERE (c.string LIKE 'MARKER_CORE%' OR c.string = 'rocm_marker_api') AND r."end" > r.start""",
+                row -> recording.ranges().add(recording.names().range(text(row, 1)), amount(row, 2), amount(row, 3)));
+    }
+
+    private void readCounters(boolean hasSamples) throws SQLException, IOException {
+        query("""
+                SELECT k.guid, k.agent_id, k.kernel_id, k.dispatch_id, k.start, k."end", p.name, SUM(v.value)
+                FROM rocpd_pmc_event v
+                JOIN rocpd_kernel_dispatch k ON k.event_id = v.event_id AND k.guid = v.guid
+                JOIN rocpd_info_pmc p ON p.id = v.pmc_id AND p.guid = v.guid
+                """ + (hasSamples ? "WHERE v.sample_id IS NULL " : "") + "GROUP BY k.guid, k.id, p.name", row -> {
+            CounterTally tally = agent(row, 2).counters();
+            tally.dispatch(
+                    kernel(row, 3),
+                    Hashes.pair(text(row, 1).hashCode(), row.getLong(4)),
+                    amount(row, 5),
+                    amount(row, 6));
+            if (Double.isFinite(row.getDouble(8))) {
+                tally.value(recording.names().counter(text(row, 7)), row.getDouble(8));
+            }
+        });
+    }
+
+    /** Schema 3.0.5 moved a value's location to the counter, of which it has one row per instance. */
+    private void readSamples() throws SQLException, IOException {
+        String location =
+                columnsOf("rocpd_pmc_event").contains("xcc") ? "v.xcc, v.shader_engine, v.instance" : "0, 0, 0";
+        query(
+                "SELECT v.guid, COALESCE(k.agent_id, p.agent_id), k.dispatch_id, p.name, v.value, p.id, " + location
+                        + """
+
+                FROM rocpd_pmc_event v
+                JOIN rocpd_sample s ON s.id = v.sample_id AND s.guid = v.guid
+                JOIN rocpd_info_pmc p ON p.id = v.pmc_id AND p.guid = v.guid
+                LEFT JOIN rocpd_kernel_dispatch k ON k.event_id = v.event_id AND k.guid = v.guid
+                ORDER BY v.guid, k.dispatch_id, s.timestamp""",
+                row -> {
+                    long instance = Hashes.pair(
+                            Hashes.pair(row.getLong(6), row.getLong(7)), Hashes.pair(row.getLong(8), row.getLong(9)));
+                    agent(row, 2)
+                            .spm()
+                            .add(row.getLong(3), recording.names().counter(text(row, 4)), instance, amount(row, 5));
+                });
+    }
+
+    private AgentTally agent(ResultSet row, int column) throws SQLException {
+        AgentInfo gpu = gpus.get(key(row, column));
+        if (gpu == null) {
+            throw BadInput.of("agent " + row.getLong(column) + " is not among the GPUs in rocpd_info_agent");
+        }
+        return recording.agent(gpu);
+    }
+
+    private Name kernel(ResultSet row, int column) throws SQLException {
+        Name kernel = kernels.get(key(row, column));
+        if (kernel == null) {
+            throw BadInput.of("kernel " + row.getLong(column) + " is not in rocpd_info_kernel_symbol");
+        }
+        return kernel;
+    }
+
+    private Set<String> columnsOf(String table) throws SQLException, IOException {
+        Set<String> columns = new HashSet<>();
+        query("SELECT name FROM pragma_table_info('" + table + "')", row -> columns.add(text(row, 1)));
+        return columns;
+    }
+
+    private void query(String sql, RowReader reader) throws SQLException, IOException {
+        try (Statement statement = database.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            while (rows.next()) {
+                reader.read(rows);
+            }
+        }
+    }
+
+    /** Ids repeat in a database merged from several processes; the first column, the guid, tells them apart. */
+    private static String key(ResultSet row, int column) throws SQLException {
+        return text(row, 1) + "/" + row.getLong(column);
+    }
+
+    private static long amount(ResultSet row, int column) throws SQLException {
+        long amount = row.getLong(column);
+        if (amount < 0) {
+            throw BadInput.of("the column " + row.getMetaData().getColumnName(column) + " holds a negative number");
+        }
+        return amount;
+    }
+
+    private static String text(ResultSet row, int column) throws SQLException {
+        return Objects.requireNonNullElse(row.getString(column), "");
+    }
+}

@@ -1,0 +1,128 @@
+package io.rocpulse.trace.read;
+
+import io.rocpulse.diagnosis.PlainText;
+import io.rocpulse.trace.Naming;
+import io.rocpulse.trace.TraceException;
+import io.rocpulse.trace.TraceInput;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.counters.Architectures;
+import io.rocpulse.trace.sum.Limits;
+import io.rocpulse.trace.sum.Recording;
+import io.rocpulse.trace.sum.Summarizer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Reads the files and folders that a user names.
+ *
+ * @param absoluteAgents whether CSV is known to come from {@code --agent-index absolute}
+ * @param assumedModel the product behind agents that no file describes; may be empty
+ */
+public record RunReader(Naming naming, Limits.Detail detail, boolean absoluteAgents, String assumedModel) {
+    private static final int MOST_FILES = 10_000;
+
+    /** Hears how far a read has come. */
+    public interface Progress {
+        void advanced(long bytesRead, long bytesInAll);
+    }
+
+    public TraceSummary read(List<Path> paths, Progress progress) throws TraceException {
+        Limits limits = Limits.analysis(detail);
+        Map<Path, Boolean> files = new LinkedHashMap<>();
+        for (Path path : paths) {
+            collect(path, files);
+        }
+        long bytesInAll = sizeOf(files.keySet(), limits);
+        long[] bytesRead = {0};
+        Intake intake = new Intake(naming, limits, bytes -> progress.advanced(bytesRead[0] += bytes, bytesInAll));
+        List<String> warnings = new ArrayList<>();
+        for (Map.Entry<Path, Boolean> file : files.entrySet()) {
+            TraceInput input = TraceInput.file(file.getKey());
+            if (file.getValue()) {
+                intake.require(input);
+            } else {
+                Optional<String> refusal = intake.offer(input);
+                if (refusal.isPresent() && isWorthMentioning(input.name())) {
+                    warnings.add(PlainText.of(input.name() + ": skipped: " + refusal.get()));
+                }
+            }
+        }
+        TraceSummary summary = intake.summary(new Summarizer(Architectures.load(), absoluteAgents, assumedModel));
+        warnings.addAll(summary.warnings());
+        return new TraceSummary(
+                summary.agents(), summary.ranges(), summary.span(), summary.cutOff(), List.copyOf(warnings));
+    }
+
+    /** Maps each file to whether it must be profiler output. Folders hold other things too. */
+    private static void collect(Path path, Map<Path, Boolean> files) throws TraceException {
+        if (!Files.isDirectory(path)) {
+            files.put(path, true);
+            // A trace's GPUs are described in a file beside it.
+            Recording.prefixOf(path.toString())
+                    .map(prefix -> Path.of(prefix + "agent_info.csv"))
+                    .filter(Files::isRegularFile)
+                    .ifPresent(agents -> files.putIfAbsent(agents, false));
+            return;
+        }
+        List<Path> found;
+        // The dot makes the walk enter a folder that is named by a link; links to folders inside it are not followed.
+        Path root = Files.isSymbolicLink(path) ? path.resolve(".") : path;
+        try (Stream<Path> tree = Files.walk(root)) {
+            found = tree.filter(file -> Files.isRegularFile(file) && !isHidden(root.relativize(file)))
+                    .limit(MOST_FILES + 1)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new TraceException(path + ": " + Intake.causeOf(e));
+        } catch (UncheckedIOException e) {
+            IOException cause = Objects.requireNonNull(e.getCause());
+            throw new TraceException(
+                    (cause instanceof FileSystemException at ? at.getFile() : path) + ": " + Intake.causeOf(cause));
+        }
+        if (files.size() + found.size() > MOST_FILES) {
+            throw new TraceException(
+                    path + ": there are more than " + MOST_FILES + " files; name the folder of one run");
+        }
+        for (Path file : found) {
+            files.putIfAbsent(file, false);
+        }
+    }
+
+    /** Such as rocprofv3's spill folder, and the {@code ._} files that macOS adds. */
+    private static boolean isHidden(Path relative) {
+        String text = relative.toString();
+        return text.startsWith(".") || text.contains("/.");
+    }
+
+    private static boolean isWorthMentioning(String file) {
+        return Recording.prefixOf(file).isPresent() || file.matches("(?is).*\\.(csv|db)(\\.gz)?");
+    }
+
+    private static long sizeOf(Set<Path> files, Limits limits) throws TraceException {
+        long total = 0;
+        for (Path file : files) {
+            try {
+                long size = Files.size(file);
+                if (size > limits.inputBytes()) {
+                    throw new TraceException(
+                            file + ": " + Content.tooLarge(limits.inputBytes()).getMessage());
+                }
+                total += size;
+            } catch (IOException e) {
+                throw new TraceException(file + ": " + Intake.causeOf(e));
+            }
+        }
+        return total;
+    }
+}

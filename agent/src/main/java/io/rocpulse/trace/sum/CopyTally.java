@@ -1,0 +1,64 @@
+package io.rocpulse.trace.sum;
+
+import io.rocpulse.trace.CopyDirection;
+import io.rocpulse.trace.CopyTotal;
+import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.Total;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** The memory copies to and from one agent. */
+public final class CopyTally implements Tally<CopyTally> {
+    /** For formats that do not record sizes. */
+    public static final long UNKNOWN_SIZE = -1;
+
+    final EventLog timeline;
+
+    private final Footprint footprint = new Footprint();
+    private final Map<CopyDirection, CopyTotal> totals = new EnumMap<>(CopyDirection.class);
+    private final Map<CopyDirection, Name> names = new EnumMap<>(CopyDirection.class);
+
+    CopyTally(Budget budget) {
+        this.timeline = new EventLog(budget);
+    }
+
+    /** A copy that ends before it starts is taken to last no time. */
+    public void add(CopyDirection direction, long start, long end, long bytes) {
+        long last = Math.max(start, end);
+        footprint.add(start, last);
+        OptionalLong size = bytes < 0 ? OptionalLong.empty() : OptionalLong.of(bytes);
+        totals.merge(direction, new CopyTotal(new Total(1, last - start), size), CopyTally::sum);
+        timeline.add(names.computeIfAbsent(direction, CopyTally::nameOf), false, start, last);
+    }
+
+    @Override
+    public Footprint footprint() {
+        return footprint;
+    }
+
+    @Override
+    public void merge(CopyTally other) {
+        other.totals.forEach((direction, total) -> totals.merge(direction, total, CopyTally::sum));
+        timeline.addAll(other.timeline);
+    }
+
+    Map<CopyDirection, CopyTotal> totals() {
+        return Collections.unmodifiableMap(totals);
+    }
+
+    private static Name nameOf(CopyDirection direction) {
+        return new Name(0, direction.label(), direction.label(), KernelClass.COPY, false);
+    }
+
+    private static CopyTotal sum(CopyTotal one, CopyTotal other) {
+        boolean sized = one.bytes().isPresent() && other.bytes().isPresent();
+        return new CopyTotal(
+                one.total().plus(other.total()),
+                sized
+                        ? OptionalLong.of(Math.addExact(
+                                one.bytes().getAsLong(), other.bytes().getAsLong()))
+                        : OptionalLong.empty());
+    }
+}

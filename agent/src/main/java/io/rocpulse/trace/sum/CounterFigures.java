@@ -1,0 +1,54 @@
+package io.rocpulse.trace.sum;
+
+import io.rocpulse.trace.CounterSummary;
+import io.rocpulse.trace.Total;
+import io.rocpulse.trace.counters.Architecture;
+import io.rocpulse.trace.counters.Hardware;
+import io.rocpulse.trace.counters.Reading;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Turns one agent's per-dispatch counters into summaries. */
+final class CounterFigures {
+    private final Map<Integer, Map<String, Reading>> byKernel;
+    private final Architecture architecture;
+    private final Hardware hardware;
+
+    CounterFigures(Map<Integer, Map<String, Reading>> byKernel, Architecture architecture, Hardware hardware) {
+        this.byKernel = byKernel;
+        this.architecture = architecture;
+        this.hardware = hardware;
+    }
+
+    Optional<CounterSummary> ofAll() {
+        return byKernel.isEmpty() ? Optional.empty() : Optional.of(summary(List.copyOf(byKernel.values())));
+    }
+
+    Optional<CounterSummary> of(Name kernel) {
+        Map<String, Reading> readings = byKernel.get(kernel.id());
+        return readings == null ? Optional.empty() : Optional.of(summary(List.of(readings)));
+    }
+
+    static Map<String, Double> sums(Collection<Map<String, Reading>> kernels) {
+        Map<String, Double> sums = new TreeMap<>();
+        for (Map<String, Reading> kernel : kernels) {
+            kernel.forEach((counter, reading) -> sums.merge(counter, reading.sum(), Double::sum));
+        }
+        return Collections.unmodifiableMap(sums);
+    }
+
+    private CounterSummary summary(List<Map<String, Reading>> kernels) {
+        Total counted = Total.NONE;
+        for (Map<String, Reading> kernel : kernels) {
+            Reading fullest = Collections.max(kernel.values(), Comparator.comparingLong(Reading::count));
+            counted = counted.plus(new Total(fullest.count(), (long) fullest.nanos()));
+        }
+        return new CounterSummary(
+                counted, sums(kernels), architecture.derive(kernels, hardware), architecture.workPerCall(kernels));
+    }
+}

@@ -1,0 +1,85 @@
+package io.rocpulse.trace.sum;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** All that the files say about one GPU. */
+final class GpuRecords {
+    final String label;
+    final String folder;
+    final Optional<AgentInfo> info;
+
+    private final List<Sourced<DispatchTally>> dispatches = new ArrayList<>();
+    private final List<Sourced<CounterTally>> counters = new ArrayList<>();
+    private final List<Sourced<SpmTally>> spm = new ArrayList<>();
+    private final List<Sourced<CopyTally>> copies = new ArrayList<>();
+
+    GpuRecords(String label, String folder, Optional<AgentInfo> info) {
+        this.label = label;
+        this.folder = folder;
+        this.info = info;
+    }
+
+    void add(Recording recording, AgentTally agent) {
+        add(recording, agent.dispatches());
+        counters.add(new Sourced<>(recording, agent.counters()));
+        spm.add(new Sourced<>(recording, agent.spm()));
+        copies.add(new Sourced<>(recording, agent.copies()));
+    }
+
+    void add(Recording recording, DispatchTally tally) {
+        dispatches.add(new Sourced<>(recording, tally));
+    }
+
+    /**
+     * Runs with the same counters are ranks, and add up. Runs with different ones are passes over the same work, so
+     * only one of them says what ran: if possible one without counters, whose kernels were not serialized.
+     */
+    List<Sourced<DispatchTally>> dispatchesOfOnePass() {
+        Map<String, Set<String>> countersByRun = new HashMap<>();
+        List<Sourced<DispatchTally>> counted = new ArrayList<>();
+        for (Sourced<CounterTally> part : counters) {
+            countersByRun
+                    .computeIfAbsent(part.recording().run(), run -> new HashSet<>())
+                    .addAll(part.tally().counterNames());
+            counted.add(new Sourced<>(part.recording(), part.tally().dispatches));
+        }
+        List<Sourced<DispatchTally>> traced = Sourced.distinct(dispatches);
+        Map<Set<String>, List<Sourced<DispatchTally>>> passes = new LinkedHashMap<>();
+        for (Sourced<DispatchTally> part : traced.isEmpty() ? Sourced.distinct(counted) : traced) {
+            Set<String> pass = countersByRun.getOrDefault(part.recording().run(), Set.of());
+            passes.computeIfAbsent(pass, key -> new ArrayList<>()).add(part);
+        }
+        return passes.isEmpty()
+                ? List.of()
+                : passes.getOrDefault(Set.of(), passes.values().iterator().next());
+    }
+
+    /** Passes can share their dispatches' ids and even, where a format has none, their times; they are not copies. */
+    List<Sourced<CounterTally>> counters() {
+        Map<Set<String>, List<Sourced<CounterTally>>> passes = new LinkedHashMap<>();
+        for (Sourced<CounterTally> part : counters) {
+            passes.computeIfAbsent(part.tally().counterNames(), key -> new ArrayList<>())
+                    .add(part);
+        }
+        List<Sourced<CounterTally>> distinct = new ArrayList<>();
+        for (List<Sourced<CounterTally>> pass : passes.values()) {
+            distinct.addAll(Sourced.distinct(pass));
+        }
+        return distinct;
+    }
+
+    List<Sourced<SpmTally>> spm() {
+        return Sourced.distinct(spm);
+    }
+
+    List<Sourced<CopyTally>> copies() {
+        return Sourced.distinct(copies);
+    }
+}

@@ -1,0 +1,185 @@
+package io.rocpulse.trace.sum;
+
+import io.rocpulse.diagnosis.PlainText;
+import io.rocpulse.trace.Agent;
+import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.KernelSummary;
+import io.rocpulse.trace.Span;
+import io.rocpulse.trace.TimelineEvent;
+import io.rocpulse.trace.Total;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.counters.Architecture;
+import io.rocpulse.trace.counters.Architectures;
+import io.rocpulse.trace.counters.Hardware;
+import io.rocpulse.trace.counters.Reading;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Merges the recordings of one read into its summary. Use once. */
+public final class Summarizer {
+    private final Architectures architectures;
+    private final boolean absoluteAgents;
+    private final String assumedModel;
+    private final List<String> warnings = new ArrayList<>();
+    private Optional<Span> span = Optional.empty();
+
+    /**
+     * @param absoluteAgents whether CSV is known to come from {@code --agent-index absolute}
+     * @param assumedModel the product behind agents whose size no file gives; may be empty
+     */
+    public Summarizer(Architectures architectures, boolean absoluteAgents, String assumedModel) {
+        this.architectures = architectures;
+        this.absoluteAgents = absoluteAgents;
+        this.assumedModel = assumedModel;
+    }
+
+    /** @param recordings the richest formats first: of two copies of the same records, the earlier is used */
+    public TraceSummary summarize(List<Recording> recordings, Names names) {
+        List<GpuRecords> gpus = new GpuIndex(recordings, absoluteAgents).gather();
+        Set<String> labels = new HashSet<>();
+        boolean labelsRepeat = false;
+        for (GpuRecords gpu : gpus) {
+            labelsRepeat |= !labels.add(gpu.label);
+        }
+        List<Sourced<RangeTally>> ranges = new ArrayList<>();
+        boolean cutOff = false;
+        for (Recording recording : recordings) {
+            ranges.add(new Sourced<>(recording, recording.ranges()));
+            warnings.addAll(recording.warnings);
+            cutOff |= recording.isCutOff();
+        }
+        List<AgentSummary> agents = new ArrayList<>();
+        for (GpuRecords gpu : gpus) {
+            agents.add(summarize(gpu, labelsRepeat));
+        }
+        Optional<RangeTally> allRanges = merged(Sourced.distinct(ranges));
+        if (names.kernelsWerePooled()) {
+            warnings.add(
+                    "there are too many different kernels to list; the later ones count only towards their classes");
+        }
+        return new TraceSummary(
+                List.copyOf(agents),
+                allRanges.isPresent() ? allRanges.get().summaries() : List.of(),
+                span,
+                cutOff,
+                List.copyOf(warnings));
+    }
+
+    private AgentSummary summarize(GpuRecords gpu, boolean withHost) {
+        Optional<DispatchTally> dispatches = merged(gpu.dispatchesOfOnePass());
+        Optional<CopyTally> copies = merged(gpu.copies());
+        Optional<SpmTally> spm = merged(gpu.spm());
+        Map<Integer, Map<String, Reading>> readings =
+                merged(gpu.counters()).map(CounterTally::readings).orElse(Map.of());
+
+        Agent agent = agent(gpu, withHost, readings);
+        Architecture architecture = architectures.findOrGeneric(agent.hardware().architecture());
+        CounterFigures counters = new CounterFigures(readings, architecture, agent.hardware());
+
+        Total total = Total.NONE;
+        Map<KernelClass, Total> classes = new EnumMap<>(KernelClass.class);
+        List<KernelSummary> kernels = new ArrayList<>();
+        for (KernelTally kernel : dispatches.map(DispatchTally::kernels).orElse(List.of())) {
+            Name name = kernel.name;
+            total = total.plus(kernel.total());
+            classes.put(
+                    name.kernelClass(),
+                    classes.getOrDefault(name.kernelClass(), Total.NONE).plus(kernel.total()));
+            if (!name.pooled()) {
+                kernels.add(new KernelSummary(
+                        name.full(),
+                        name.label(),
+                        name.kernelClass(),
+                        kernel.total(),
+                        kernel.percentiles(),
+                        counters.of(name)));
+            }
+        }
+        kernels.sort(Summarizer::longestFirst);
+        if (dispatches.isPresent() && dispatches.get().backwards() > 0) {
+            warnings.add(gpu.label + ": " + dispatches.get().backwards()
+                    + " of the dispatches end before they start; they count as calls that took no time");
+        }
+        return new AgentSummary(
+                agent,
+                total,
+                dispatches.flatMap(DispatchTally::activity),
+                Collections.unmodifiableMap(classes),
+                List.copyOf(kernels),
+                counters.ofAll(),
+                spm.map(samples -> new SpmFigures(samples, architecture, agent.hardware()).summary()),
+                copies.map(CopyTally::totals).orElse(Map.of()),
+                timeline(dispatches, copies));
+    }
+
+    private Agent agent(GpuRecords gpu, boolean withHost, Map<Integer, Map<String, Reading>> readings) {
+        AgentInfo info = gpu.info.orElse(null);
+        if (info == null) {
+            int number = GpuIndex.number(gpu.label);
+            boolean isNode = absoluteAgents && number >= 0 && !GpuIndex.countsGpusOnly(gpu.label);
+            return new Agent(
+                    gpu.label,
+                    withHost ? PlainText.of(gpu.folder) : "",
+                    isNode ? OptionalInt.of(number) : OptionalInt.empty(),
+                    OptionalLong.empty(),
+                    Optional.empty(),
+                    "",
+                    hardware(Hardware.UNKNOWN, "", readings));
+        }
+        String host = info.host().isEmpty() ? PlainText.of(gpu.folder) : info.host();
+        return new Agent(
+                gpu.label,
+                withHost ? host : "",
+                OptionalInt.of(info.node()),
+                info.gpuId(),
+                info.bdf(),
+                info.product(),
+                hardware(info.hardware(), info.product(), readings));
+    }
+
+    private Hardware hardware(Hardware reported, String product, Map<Integer, Map<String, Reading>> readings) {
+        Hardware hardware =
+                architectures.complete(reported, architectures.model(product).isPresent() ? product : assumedModel);
+        if (!hardware.architecture().isEmpty() || readings.isEmpty()) {
+            return hardware;
+        }
+        return architectures
+                .recognise(CounterFigures.sums(readings.values()))
+                .map(architecture -> new Hardware(architecture.name(), 0, 0, 0, 0))
+                .orElse(hardware);
+    }
+
+    private <T extends Tally<T>> Optional<T> merged(List<Sourced<T>> parts) {
+        for (Sourced<T> part : parts) {
+            Optional<Span> own = part.tally().footprint().span();
+            if (own.isPresent()) {
+                span = span.isPresent() ? Optional.of(span.get().with(own.get())) : own;
+            }
+        }
+        return Sourced.merged(parts);
+    }
+
+    private static Iterable<TimelineEvent> timeline(Optional<DispatchTally> dispatches, Optional<CopyTally> copies) {
+        if (dispatches.isEmpty()) {
+            return copies.isPresent() ? copies.get().timeline : List.of();
+        }
+        if (copies.isPresent()) {
+            dispatches.get().timeline.addAll(copies.get().timeline);
+        }
+        return dispatches.get().timeline;
+    }
+
+    private static int longestFirst(KernelSummary one, KernelSummary other) {
+        int byTime = Long.compare(other.total().nanos(), one.total().nanos());
+        return byTime != 0 ? byTime : one.name().compareTo(other.name());
+    }
+}

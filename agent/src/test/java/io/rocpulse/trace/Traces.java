@@ -1,0 +1,99 @@
+package io.rocpulse.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.settings.SettingsLoader;
+import io.rocpulse.trace.read.Readers;
+import io.rocpulse.trace.read.RunReader;
+import io.rocpulse.trace.sum.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes small traces and reads them back. */
+public final class Traces {
+    public static final Naming NAMING = SettingsLoader.of().load().trace().naming();
+
+    public static final String KERNEL_HEADER = "\"Kind\",\"Agent_Id\",\"Queue_Id\",\"Kernel_Name\",\"Correlation_Id\","
+            + "\"Start_Timestamp\",\"End_Timestamp\",\"Grid_Size_X\"\n";
+
+    public static final String COUNTER_HEADER =
+            "\"Dispatch_Id\",\"Agent_Id\",\"Process_Id\",\"Kernel_Name\",\"Counter_Name\","
+                    + "\"Counter_Value\",\"Start_Timestamp\",\"End_Timestamp\"\n";
+
+    /** A CPU, and an MI300X as node 2 at 0000:05:00.0. */
+    public static final String AGENT_INFO = agentInfo(304, 8);
+
+    private Traces() {}
+
+    public static String agentInfo(int computeUnits, int dies) {
+        return """
+                "Node_Id","Logical_Node_Id","Agent_Type","Num_Xcc","Cu_Count","Location_Id","Domain",\
+                "Max_Engine_Clk_Fcompute","Hive_Id","Gpu_Id","Name","Product_Name","Model_Name"
+                0,0,"CPU",1,96,0,0,0,0,0,"AMD EPYC","AMD EPYC",""
+                2,2,"GPU",%d,%d,1280,0,2100,18143416471259055690,40100,"gfx942","AMD Instinct MI300X","ip discovery"
+                """.formatted(dies, computeUnits);
+    }
+
+    /** Quoted as rocprofv3 does it: quotes in the name are not escaped. */
+    public static String kernelRow(int agent, String name, long start, long end) {
+        return "\"KERNEL_DISPATCH\",\"Agent " + agent + "\",1,\"" + name + "\",7," + start + "," + end + ",256\n";
+    }
+
+    public static String counterRow(int dispatch, String kernel, String counter, double value, long start, long end) {
+        return String.format(
+                Locale.ROOT,
+                "%d,\"Agent 2\",99,\"%s\",\"%s\",%f,%d,%d\n",
+                dispatch,
+                kernel,
+                counter,
+                value,
+                start,
+                end);
+    }
+
+    /** As the daemon reads the files of one window. */
+    public static TraceSummary window(String... files) throws TraceException {
+        List<TraceInput> inputs = new ArrayList<>();
+        for (String file : files) {
+            inputs.add(TraceInput.stream("file" + inputs.size(), () -> new ByteArrayInputStream(file.getBytes(UTF_8))));
+        }
+        return Readers.forWindows(NAMING).read(inputs);
+    }
+
+    public static TraceSummary window(byte[] file) throws TraceException {
+        return Readers.forWindows(NAMING)
+                .read(List.of(TraceInput.stream("file0", () -> new ByteArrayInputStream(file))));
+    }
+
+    /** As {@code analyze} reads files and folders. */
+    public static TraceSummary run(Path... paths) throws TraceException {
+        return new RunReader(NAMING, Limits.Detail.PERCENTILES, false, "").read(List.of(paths), (read, all) -> {});
+    }
+
+    public static AgentSummary onlyAgent(TraceSummary summary) {
+        assertThat(summary.agents()).hasSize(1);
+        return summary.agents().get(0);
+    }
+
+    public static Path write(Path file, String content) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, content);
+    }
+
+    public static byte[] gzip(byte[] bytes) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(bytes);
+        }
+        return packed.toByteArray();
+    }
+}

@@ -1,0 +1,108 @@
+package io.rocpulse.trace.sum;
+
+import static io.rocpulse.trace.Traces.KERNEL_HEADER;
+import static io.rocpulse.trace.Traces.kernelRow;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.RangeSummary;
+import io.rocpulse.trace.Total;
+import io.rocpulse.trace.TraceException;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.Traces;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+/** What happens at the daemon's limits. */
+class BoundsTest {
+    @Test
+    void kernelsPastTheLimitStillCountTowardsTheirClass() throws TraceException {
+        String rows = IntStream.range(0, 17_000)
+                .mapToObj(i -> kernelRow(2, "gemm" + i, 10L * i, 10L * i + 5))
+                .collect(Collectors.joining());
+
+        TraceSummary summary = Traces.window(KERNEL_HEADER + rows);
+
+        AgentSummary gpu = Traces.onlyAgent(summary);
+        assertThat(gpu.kernels()).hasSize(Limits.WINDOW.kernels());
+        assertThat(gpu.classes()).isEqualTo(Map.of(KernelClass.GEMM, new Total(17_000, 85_000)));
+        assertThat(summary.warnings()).singleElement().asString().contains("too many different kernels");
+    }
+
+    @Test
+    void rangesPastTheLimitAreOther() throws TraceException {
+        String rows = IntStream.range(0, 300)
+                .mapToObj(i -> "MARKER_CORE_API,step " + i + "," + 10 * i + "," + (10 * i + 5) + "\n")
+                .collect(Collectors.joining());
+
+        List<RangeSummary> ranges = Traces.window("Domain,Function,Start_Timestamp,End_Timestamp\n" + rows)
+                .ranges();
+
+        assertThat(ranges).hasSize(257);
+        assertThat(ranges.get(0).shortName()).isEqualTo("other");
+        assertThat(ranges.get(0).total()).isEqualTo(new Total(44, 220));
+    }
+
+    @Test
+    void tablesThatWouldOutgrowTheHeapAreRefused() {
+        String rows = IntStream.range(0, 100_000)
+                .mapToObj(i -> kernelRow(i % 500, "k" + i / 500, 1, 2))
+                .collect(Collectors.joining());
+
+        assertThatThrownBy(() -> Traces.window(KERNEL_HEADER + rows))
+                .hasMessageContaining("within the limit of 24 MiB");
+    }
+
+    @Test
+    void threeMillionIntervalsFitAWindow() {
+        Intervals intervals = new Intervals(new Budget(Limits.WINDOW));
+        for (long i = 0; i < 3_000_000; i++) {
+            intervals.add(i * 50_000, i * 50_000 + 40_000);
+        }
+
+        assertThat(intervals.length()).isEqualTo(3_000_000 * 40_000L);
+    }
+
+    @Property(seed = "5", tries = 10)
+    void theUnionHoldsAcrossBatches(@ForAll Random random) {
+        Intervals intervals = new Intervals(new Budget(Limits.WINDOW));
+        BitSet covered = new BitSet();
+        for (int i = 0; i < 30_000; i++) {
+            int start = random.nextInt(1_000_000);
+            int end = start + random.nextInt(60);
+            intervals.add(start, end);
+            covered.set(start, end);
+        }
+
+        assertThat(intervals.length()).isEqualTo(covered.cardinality());
+    }
+
+    @Property(seed = "6", tries = 200)
+    void percentilesAreThoseOfTheSortedValues(@ForAll long[] values, @ForAll Random random) {
+        int percent = 1 + random.nextInt(100);
+        long[] all = LongStream.concat(Arrays.stream(values), LongStream.of(7)).toArray();
+        long[] sorted = Arrays.stream(all).sorted().toArray();
+
+        assertThat(Ranks.percentile(all, all.length, percent))
+                .isEqualTo(sorted[(int) Math.ceil(all.length * percent / 100.0) - 1]);
+    }
+
+    @Test
+    void aBucketIncludesItsUpperBound() {
+        Buckets buckets = new Buckets();
+        LongStream.of(0, 2000, 2001, 100_000_001).forEach(buckets::add);
+
+        assertThat(buckets.histogram().counts()).containsExactly(2L, 1L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 1L);
+    }
+}

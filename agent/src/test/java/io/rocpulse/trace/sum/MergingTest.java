@@ -1,0 +1,107 @@
+package io.rocpulse.trace.sum;
+
+import static io.rocpulse.trace.Traces.AGENT_INFO;
+import static io.rocpulse.trace.Traces.COUNTER_HEADER;
+import static io.rocpulse.trace.Traces.KERNEL_HEADER;
+import static io.rocpulse.trace.Traces.counterRow;
+import static io.rocpulse.trace.Traces.kernelRow;
+import static io.rocpulse.trace.Traces.onlyAgent;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.gpu.Bdf;
+import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.KernelSummary;
+import io.rocpulse.trace.Total;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.Traces;
+import io.rocpulse.trace.counters.Figure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MergingTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void ranksOnOneGpuAddUpAndTheirBusyTimeIsTheUnion() throws Exception {
+        write("1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        write("2_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 200, 500) + kernelRow(3, "a", 200, 500));
+
+        List<AgentSummary> gpus = Traces.run(folder).agents();
+
+        assertThat(gpus).extracting(AgentSummary::total).containsExactly(new Total(2, 500), new Total(1, 300));
+        assertThat(gpus.get(0).activity().orElseThrow().busyNanos()).isEqualTo(400);
+        assertThat(gpus.get(0).kernels().get(0).percentiles()).contains(new KernelSummary.Percentiles(200, 300));
+    }
+
+    @Test
+    void theSameAddressOnAnotherMachineIsAnotherGpu() throws Exception {
+        write("east/1_agent_info.csv", AGENT_INFO);
+        write("east/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        write("west/1_agent_info.csv", AGENT_INFO.replace("18143416471259055690", "77"));
+        write("west/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 200, 500));
+
+        assertThat(Traces.run(folder).agents())
+                .extracting(gpu -> gpu.agent().host())
+                .containsExactly(folder + "/east", folder + "/west");
+    }
+
+    @Test
+    void passesGiveAllTheirCountersButCountDispatchesOnce() throws Exception {
+        write("pass1/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        write("pass1/1_counter_collection.csv", COUNTER_HEADER + counterRow(1, "a", "TCC_HIT", 90, 100, 300));
+        write("pass2/2_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 1100, 1500));
+        write("pass2/2_counter_collection.csv", COUNTER_HEADER + counterRow(1, "a", "TCC_MISS", 10, 1100, 1500));
+
+        AgentSummary gpu = onlyAgent(Traces.run(folder));
+
+        assertThat(gpu.total()).isEqualTo(new Total(1, 200));
+        assertThat(gpu.kernels().get(0).counters().orElseThrow().figures().get(Figure.L2_HIT))
+                .hasValue(0.9);
+    }
+
+    @Test
+    void aCutOffCopyOfARunYieldsToTheWholeOne() throws Exception {
+        String whole = KERNEL_HEADER + kernelRow(2, "a", 100, 300) + kernelRow(2, "a", 400, 500);
+        write("1_kernel_trace.csv", whole.substring(0, whole.length() - 12));
+        Files.write(folder.resolve("1_kernel_trace.csv.gz"), Traces.gzip(whole.getBytes(UTF_8)));
+
+        assertThat(onlyAgent(Traces.run(folder)).total()).isEqualTo(new Total(2, 300));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Agent 1", "GPU 0", "2"})
+    void everyWayOfNumberingAgentsFindsTheGpu(String label) throws Exception {
+        write("1_agent_info.csv", AGENT_INFO.replace("2,2,\"GPU\"", "2,1,\"GPU\""));
+        Path trace = write(
+                "1_kernel_trace.csv",
+                KERNEL_HEADER + kernelRow(2, "a", 100, 300).replace("Agent 2", label));
+
+        assertThat(onlyAgent(Traces.run(trace)).agent().bdf()).isEqualTo(Bdf.parse("0000:05:00.0"));
+    }
+
+    @Test
+    void otherFilesInAFolderAreSkipped() throws Exception {
+        write("1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        write("notes.txt", "tuesday\n");
+        write("settings.json", "{\"a\": 1}");
+        write("costs.csv", "item,price\n");
+        write(".rocprofv3/spill.csv", KERNEL_HEADER + kernelRow(2, "a", 500, 600));
+
+        TraceSummary summary = Traces.run(folder);
+
+        assertThat(onlyAgent(summary).total().calls()).isEqualTo(1);
+        assertThat(summary.warnings()).singleElement().asString().startsWith(folder + "/costs.csv: skipped");
+    }
+
+    private Path write(String name, String content) throws IOException {
+        return Traces.write(folder.resolve(name), content);
+    }
+}
