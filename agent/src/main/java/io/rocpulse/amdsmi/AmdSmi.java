@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The real library. It is never shut down: its process ends instead, which is the only way to let go of everything. */
 public final class AmdSmi implements GpuLibrary {
@@ -92,7 +93,7 @@ public final class AmdSmi implements GpuLibrary {
     }
 
     @Override
-    public Optional<Reading> readTable(Bdf gpu) throws LibraryException {
+    public Optional<Reading> readTable(Bdf gpu, Supplier<byte[]> kernelTable) throws LibraryException {
         List<Long> partitions = handles.get(gpu);
         Scratch answer = scratch.get();
         if (partitions == null || call(binding.metricsInfo, partitions.get(0), answer.zeroed()) != SUCCESS) {
@@ -106,7 +107,7 @@ public final class AmdSmi implements GpuLibrary {
                     description + " does not have the layout of " + layout.version() + ": "
                             + impossible.get().name().toLowerCase(Locale.ROOT) + " holds an impossible value");
         }
-        return MetricsTable.decode(table);
+        return MetricsTable.decode(table, kernelTable);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.rocpulse.gpu.Reading;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A started libamd_smi. Any call that names a GPU may block for good. */
 public interface GpuLibrary {
@@ -18,10 +19,11 @@ public interface GpuLibrary {
     /**
      * One read of the metrics table. It may be an earlier table, even another GPU's.
      *
+     * @param kernelTable reads the driver's file, for what the library is known to get wrong
      * @return empty when the library gave nothing
      * @throws LibraryException when the table shows that the assumed layout is wrong
      */
-    Optional<Reading> readTable(Bdf gpu) throws LibraryException;
+    Optional<Reading> readTable(Bdf gpu, Supplier<byte[]> kernelTable) throws LibraryException;
 
     /** The model and the UUID, where the library can tell them. */
     Identity names(Bdf gpu);

@@ -9,6 +9,7 @@ import io.rocpulse.gpu.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Decodes {@code amdsmi_gpu_metrics_t}, into which the library copies whichever table the kernel has. */
 final class MetricsTable {
@@ -18,26 +19,40 @@ final class MetricsTable {
     /** Table 1.4 is the MI300's first. The scale of the MI200's activity accumulators, in 1.3, is not known. */
     private static final int FIRST_REVISION_WITH_MILLISECOND_TICKS = 4;
 
+    private static final List<Part.Sensor> HBM_STACKS =
+            List.of(Part.Sensor.HBM0, Part.Sensor.HBM1, Part.Sensor.HBM2, Part.Sensor.HBM3);
+
     private final Struct table;
+    private final long revision;
     private final List<Struct> partitions = new ArrayList<>();
     private final Values.Builder<Gauge> gauges = Values.builder(Gauge.class);
     private final Values.Builder<Counter> accumulators = Values.builder(Counter.class);
 
-    private MetricsTable(Struct table) {
+    private MetricsTable(Struct table, Supplier<byte[]> kernelTable) {
         this.table = table;
+        this.revision = table.bits(Field.COMMON_HEADER, 0) >>> 24;
         // Table 1.9 has no count, and puts every die in the first record.
-        double inUse = table.gauge(Field.NUM_PARTITION);
-        for (int i = 0; i < table.count(Field.XCP_STATS) && !(inUse > 0 && i >= inUse); i++) {
+        double count = table.gauge(Field.NUM_PARTITION);
+        int inUse = count > 0 ? (int) count : Integer.MAX_VALUE;
+        if (revision == KernelPartitions.REVISION && count > 1) {
+            partitions.addAll(KernelPartitions.in(kernelTable.get(), inUse));
+            return;
+        }
+        for (int i = 0; i < Math.min(inUse, table.count(Field.XCP_STATS)); i++) {
             partitions.add(table.element(Field.XCP_STATS, i));
         }
     }
 
-    /** Empty when the struct is all zeros or all markers, which is one way in which a failed read shows. */
-    static Optional<Reading> decode(Struct table) {
+    /**
+     * Empty when the struct is all zeros or all markers, which is one way in which a failed read shows.
+     *
+     * @param kernelTable reads the driver's file, for what the library is known to get wrong
+     */
+    static Optional<Reading> decode(Struct table, Supplier<byte[]> kernelTable) {
         if (!(table.counter(Field.SYSTEM_CLOCK_COUNTER) > 0)) {
             return Optional.empty();
         }
-        MetricsTable decoder = new MetricsTable(table);
+        MetricsTable decoder = new MetricsTable(table, kernelTable);
         decoder.activity();
         decoder.dies();
         decoder.power();
@@ -64,8 +79,7 @@ final class MetricsTable {
                 .put(Gauge.MEMORY_BANDWIDTH_PEAK, positive(table.gauge(Field.VRAM_MAX_BANDWIDTH)) * GIGA)
                 .put(Gauge.MEDIA_UTILIZATION, Part.MediaEngine.VCN, share(vcn))
                 .put(Gauge.MEDIA_UTILIZATION, Part.MediaEngine.JPEG, share(jpeg));
-        long contentRevision = table.bits(Field.COMMON_HEADER, 0) >>> 24;
-        if (contentRevision >= FIRST_REVISION_WITH_MILLISECOND_TICKS) {
+        if (revision >= FIRST_REVISION_WITH_MILLISECOND_TICKS) {
             accumulators
                     .put(Counter.BUSY_SECONDS, table.counter(Field.GFX_ACTIVITY_ACC))
                     .put(Counter.MEMORY_BUSY_SECONDS, table.counter(Field.MEM_ACTIVITY_ACC));
@@ -106,6 +120,9 @@ final class MetricsTable {
         temperature(Part.Sensor.VRGFX, Field.TEMPERATURE_VRGFX);
         temperature(Part.Sensor.VRSOC, Field.TEMPERATURE_VRSOC);
         temperature(Part.Sensor.VRMEM, Field.TEMPERATURE_VRMEM);
+        for (int stack = 0; stack < HBM_STACKS.size(); stack++) {
+            gauges.put(Gauge.TEMPERATURE, HBM_STACKS.get(stack), positive(table.gauge(Field.TEMPERATURE_HBM, stack)));
+        }
     }
 
     /** Radeon firmware writes 0 for a sensor that the board lacks. */

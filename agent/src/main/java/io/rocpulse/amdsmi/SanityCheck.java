@@ -33,11 +33,8 @@ final class SanityCheck {
 
     /** The first field that holds an impossible value. */
     static Optional<Field> firstImpossible(Struct table) {
-        Optional<Field> found = firstOutside(table, OF_TABLE);
-        for (int i = 0; found.isEmpty() && i < table.count(Field.XCP_STATS); i++) {
-            found = firstOutside(table.element(Field.XCP_STATS, i), OF_PARTITION);
-        }
-        return found;
+        // Later partition records can be scrambled in a library of the right layout: see KernelPartitions.
+        return firstOutside(table, OF_TABLE).or(() -> firstOutside(table.element(Field.XCP_STATS, 0), OF_PARTITION));
     }
 
     private static Optional<Field> firstOutside(Struct struct, List<Range> ranges) {

@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 public final class TemperatureCollector extends GpuCollector {
     private static final Metric TEMPERATURE = Metric.gauge(
             "amdgpu_temperature_celsius",
-            "Temperature at a sensor: hotspot, memory, edge, or a voltage regulator (vrgfx, vrsoc, vrmem).",
+            "Temperature at a sensor: hotspot, memory, edge, a voltage regulator (vrgfx, vrsoc, vrmem) or, on an"
+                    + " MI200, a memory stack (hbm0 to hbm3).",
             GpuLabels.NAMES.and("sensor"));
     private static final Metric PEAK = Metric.gauge(
             "amdgpu_temperature_peak_celsius",

@@ -86,7 +86,8 @@ public final class DemoGpus implements GpuSource {
         fleet.list(new Inventory(true, "demo", cards));
         for (int gpu = 0; gpu < DemoNode.GPUS; gpu++) {
             String uuid = "00000000-0000-1000-8000-00000000de0" + gpu;
-            fleet.describe(bdf(gpu), new Identity(DemoNode.MODEL, uuid, "DEMO" + gpu, "DEMO", "DEMO", "SPX", "NPS1"));
+            fleet.describe(
+                    bdf(gpu), new Identity(DemoNode.MODEL, uuid, "DEMO" + gpu, "102-G30211-0C", "DEMO", "SPX", "NPS1"));
         }
     }
 

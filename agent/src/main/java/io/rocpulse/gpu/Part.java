@@ -18,7 +18,11 @@ public sealed interface Part {
         MEMORY,
         VRGFX,
         VRSOC,
-        VRMEM
+        VRMEM,
+        HBM0,
+        HBM1,
+        HBM2,
+        HBM3
     }
 
     enum Clock implements Part {

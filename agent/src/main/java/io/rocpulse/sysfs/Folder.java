@@ -58,6 +58,7 @@ record Folder(Path path) {
         return leadingNumber(text(name));
     }
 
+    /** The kernel makes an attribute's text once per open file, so reading it in pieces is consistent. */
     byte[] bytes(String name, int most) throws IOException {
         try (InputStream in = new FileInputStream(new File(path.toFile(), name))) {
             byte[] bytes = new byte[Math.min(most, 256)];

@@ -15,6 +15,7 @@ import java.util.Optional;
 public final class GpuFiles {
     private static final String TABLE = "gpu_metrics";
     private static final int TABLE_HEADER_BYTES = 4;
+    private static final int MOST_TABLE_BYTES = 4096;
     private static final Values<Counter> NO_COUNTS = Values.none(Counter.class);
 
     private final Folder device;
@@ -47,14 +48,19 @@ public final class GpuFiles {
         return device.has(TABLE);
     }
 
+    /** The metrics table as the kernel has it; empty when the driver refuses the read. */
+    public byte[] table() {
+        try {
+            return device.bytes(TABLE, MOST_TABLE_BYTES);
+        } catch (IOException refused) {
+            return new byte[0];
+        }
+    }
+
     /** Such as {@code 1.8}; empty when the driver refuses the read. */
     public Optional<String> tableRevision() {
-        try {
-            byte[] header = device.bytes(TABLE, TABLE_HEADER_BYTES);
-            return header.length < TABLE_HEADER_BYTES ? Optional.empty() : Optional.of(header[2] + "." + header[3]);
-        } catch (IOException refused) {
-            return Optional.empty();
-        }
+        byte[] table = table();
+        return table.length < TABLE_HEADER_BYTES ? Optional.empty() : Optional.of(table[2] + "." + table[3]);
     }
 
     /** The library's own call for this opens {@code /dev/kfd}, and on a partitioned GPU it forks. */

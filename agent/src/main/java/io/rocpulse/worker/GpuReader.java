@@ -55,8 +55,9 @@ final class GpuReader {
         if (asleep()) {
             return List.of(new Message.Missed(gpu, Availability.SUSPENDED));
         }
-        Optional<Reading> reading =
-                gate.use(library -> library.readTable(gpu)).map(this::complete).orElseGet(files::sensors);
+        Optional<Reading> reading = gate.use(library -> library.readTable(gpu, files::table))
+                .map(this::complete)
+                .orElseGet(files::sensors);
         if (reading.isEmpty()) {
             return List.of(new Message.Missed(gpu, Availability.READ_FAILED));
         }

@@ -1,0 +1,112 @@
+package io.rocpulse.e2e.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Components;
+import io.rocpulse.e2e.Rig;
+import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.RunningDaemon;
+import io.rocpulse.e2e.Scrape;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the tests of polling share: a rig, a daemon in it that polls fast, and ways to make either misbehave. */
+abstract class GpuRig {
+    private final List<AutoCloseable> started = new ArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    Rig rig;
+    RunningDaemon daemon;
+
+    @AfterEach
+    void stopAll() throws Exception {
+        for (AutoCloseable running : started) {
+            running.close();
+        }
+    }
+
+    Rig rig(Rig.Library library, String options) {
+        if (rig != null) {
+            rig.close();
+        }
+        rig = new Rig(folder.resolve("tree"), library, options.split(" ", -1));
+        started.add(rig);
+        return rig;
+    }
+
+    Rocpulse rocpulse() {
+        return new Rocpulse(folder.resolve("state"))
+                .in(rig)
+                .set("poll.interval", "200ms")
+                .set("poll.slow-interval", "500ms");
+    }
+
+    void start(Rocpulse rocpulse) {
+        daemon = rocpulse.start();
+        started.add(0, daemon);
+        daemon.awaitReady();
+    }
+
+    /** Waits until exactly this many GPUs are up, all read from this source. */
+    Scrape awaitUp(int gpus, String source) {
+        return daemon.awaitScrape(scrape -> {
+            assertThat(scrape.sum("amdgpu_up")).isEqualTo(gpus);
+            assertThat(scrape.select("amdgpu_info", "source", source)).hasSizeGreaterThanOrEqualTo(gpus);
+        });
+    }
+
+    Scrape awaitSeries(String name, Object... labelPairs) {
+        return daemon.awaitScrape(scrape -> scrape.one(name, labelPairs));
+    }
+
+    ProcessHandle worker() {
+        return Child.patiently()
+                .until(() -> daemon.process().handle().children().toList(), children -> children.size() == 1)
+                .get(0);
+    }
+
+    /** Replaces a file in one step, as the kernel's contents change. */
+    static void replace(Path file, byte[] contents) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.move(Files.write(file.resolveSibling(".new"), contents), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** The real library 27 with some functions replaced by this C code, in which {@code REAL(f)} is the original. */
+    Path libraryWith(String code) throws IOException {
+        Path sysroot = Components.path("amdsmi-27");
+        Path source = Files.writeString(folder.resolve("wrapper.c"), """
+                #define _GNU_SOURCE
+                #include <dlfcn.h>
+                #include <stdbool.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                #include <string.h>
+                #include <unistd.h>
+                #include "%s/usr/include/amd_smi/amdsmi.h"
+                #define REAL(f) ((typeof(&f))dlsym(RTLD_NEXT, #f))
+                """.formatted(sysroot) + code);
+        Path built = folder.resolve("wrapper.so");
+        Path real = sysroot.resolve("usr/lib/x86_64-linux-gnu/libamd_smi.so");
+        Child.run("gcc", "-shared", "-fPIC", "-o", built, source, "-Wl,--no-as-needed", real)
+                .outOfSuccess();
+        return Files.move(built, folder.resolve("libamd_smi.so"), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    static String version(int major, int minor) {
+        return """
+                amdsmi_status_t amdsmi_get_lib_version(amdsmi_version_t *version) {
+                    *version = (amdsmi_version_t){%d, %d, 0};
+                    return 0;
+                }
+                """.formatted(major, minor);
+    }
+}

@@ -1,0 +1,121 @@
+package io.rocpulse.e2e.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Rig.Library;
+import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.Scrape;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Finding, loading and outliving the library. */
+class LibraryIT extends GpuRig {
+    @Test
+    void theDaemonWaitsForTheDriverAndThenForTheLibrary() throws IOException {
+        rig(Library.V27, "--gpus 0");
+        Files.move(rig.tree().resolve("sys/module/amdgpu"), folder.resolve("unloaded"));
+        Rocpulse rocpulse = rocpulse().set("amdsmi.library", folder);
+        start(rocpulse);
+
+        assertThat(awaitSeries("rocpulse_source_state", "reason", "no_driver").has("amdgpu_info"))
+                .isFalse();
+        assertThat(daemon.log()).contains("modprobe amdgpu", "amd-smi-lib");
+        Child.Result check = rocpulse.run("check");
+        assertThat(check.exitCode()).isEqualTo(1);
+        assertThat(check.out()).containsPattern("failed +driver").containsPattern("failed +library");
+
+        rig(Library.V27, "--gpus 2").follow();
+        Scrape fallback = awaitUp(2, "sysfs");
+        fallback.one("rocpulse_source_state", "source", "amdsmi", "reason", "no_library");
+        assertThat(fallback.value("amdgpu_power_watts", "gpu", 1)).isEqualTo(410);
+        assertThat(fallback.value("amdgpu_utilization_ratio", "gpu", 1)).isEqualTo(0.51);
+        assertThat(fallback.value("amdgpu_clock_hertz", "gpu", 1, "domain", "gfx"))
+                .isEqualTo(2010e6);
+
+        libraryWith("");
+        awaitUp(2, "amdsmi");
+        assertThat(Files.readString(Path.of("/proc/" + daemon.process().pid() + "/maps")))
+                .doesNotContain("libamd_smi");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "27, 2, 0, warning +library .*27.2 .*read with the layout of 27.1, amdsmi",
+        "27, 2, 8, failed +library .*does not have the layout of 27.1, sysfs",
+        "28, 0, 0, failed +library .*28.0 .*not known, sysfs"
+    })
+    void aNewerLibraryIsDecodedOnlyIfItIsAMinorAndLooksRight(
+            int major, int minor, int inserted, String finding, String source) throws IOException {
+        rig(Library.V27, "--gpus 1");
+        Path library = libraryWith(version(major, minor) + """
+                amdsmi_status_t amdsmi_get_gpu_metrics_info(amdsmi_processor_handle gpu, amdsmi_gpu_metrics_t *table) {
+                    amdsmi_status_t status = REAL(amdsmi_get_gpu_metrics_info)(gpu, table);
+                    memmove((char *)table + 400 + %d, (char *)table + 400, sizeof *table - 400);
+                    printf("a library that talks\\n");
+                    fflush(stdout);
+                    return status;
+                }
+                """.formatted(inserted));
+
+        String out = rocpulse().set("amdsmi.library", library).run("check").out();
+
+        assertThat(out).containsPattern(finding).containsPattern("ok +gpu 0 .*read through " + source);
+    }
+
+    @Test
+    void aTableTooNewForTheLibraryIsNamedAndSysfsStandsIn() {
+        rig(Library.V24, "--gpus 2 --table 1.9");
+        start(rocpulse());
+
+        Scrape scrape = awaitUp(2, "sysfs");
+
+        scrape.one("rocpulse_source_state", "source", "amdsmi", "reason", "table_unsupported");
+        assertThat(scrape.value("amdgpu_memory_used_bytes", "gpu", 1)).isEqualTo(0x1p31);
+        assertThat(scrape.value("amdgpu_temperature_celsius", "gpu", 1, "sensor", "hotspot"))
+                .isEqualTo(61);
+        assertThat(daemon.log()).contains("cannot read the driver's metrics table 1.9");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"V24", "V27"})
+    void withoutAccessToTheDeviceNodesCheckSaysSoAndGpusAreStillRead(Library library) {
+        rig(library, "--gpus 2 --table 1.5");
+        Child.run("chmod", "-R", "a=X", rig.tree().resolve("dev/dri")).outOfSuccess();
+        List<String> withoutPrivileges = List.of("setpriv", "--bounding-set=-all", "--inh-caps=-all");
+        Rocpulse rocpulse = new Rocpulse(folder.resolve("state"))
+                .wrapped(command -> Stream.concat(withoutPrivileges.stream(), command.stream())
+                        .toList())
+                .in(rig);
+
+        String out = rocpulse.run("check").out();
+
+        Child.run("chmod", "-R", "u=rwX", rig.tree().resolve("dev/dri")).outOfSuccess();
+        assertThat(out)
+                .containsPattern("warning +permissions +/dev/dri/renderD128 and 1 more")
+                .contains("render and video groups")
+                .containsPattern("ok +gpu 1 +0000:15:00.0 .*read through amdsmi");
+    }
+
+    @Test
+    void aWorkerStuckInACallEndsWhenTheDaemonIsKilled() throws IOException {
+        rig(Library.V27, "--gpus 1");
+        Files.delete(rig.device(0).resolve("gpu_metrics"));
+        Child.run("mkfifo", rig.device(0).resolve("gpu_metrics")).outOfSuccess();
+        start(rocpulse());
+        Path status = Path.of("/proc/" + worker().pid() + "/status");
+
+        daemon.process().signal("KILL");
+
+        // An orphan stays a zombie where nothing reaps it, as in some containers.
+        Child.patiently()
+                .ignoreExceptionsInstanceOf(IOException.class)
+                .until(() -> !Files.exists(status) || Files.readString(status).contains("State:\tZ"));
+    }
+}
