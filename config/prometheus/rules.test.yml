@@ -1,0 +1,255 @@
+# promtool test rules rules.test.yml
+# In each case GPU 0 has the fault, and the other GPUs come close to it but must stay quiet.
+rule_files: [rules.yml]
+
+tests:
+  - name: a GPU is down, but not one that sleeps, is paused, or missed a moment
+    input_series:
+      - {series: 'amdgpu_up{instance="n1", gpu="0", bdf="a"}', values: 1 0x9}
+      - {series: 'amdgpu_up{instance="n1", gpu="1", bdf="b"}', values: 0x10}
+      - {series: 'amdgpu_state{instance="n1", gpu="1", bdf="b", reason="suspended"}', values: 1x10}
+      - {series: 'amdgpu_up{instance="n1", gpu="2", bdf="c"}', values: 0x10}
+      - {series: 'amdgpu_state{instance="n1", gpu="2", bdf="c", reason="paused"}', values: 1x10}
+      - {series: 'amdgpu_up{instance="n1", gpu="3", bdf="d"}', values: 1x3 0 0 1}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", namespace="ml", pod="train"}', values: 1 stale}
+    alert_rule_test:
+      - {alertname: AmdGpuDown, eval_time: 2m, exp_alerts: []}
+      - alertname: AmdGpuDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 gives no readings
+              description: "Jobs on it in the last 10 minutes: pod ml/train."
+              action: Run `rocpulse health` on the node for the reason. If the driver hangs or the GPU is gone, drain and reboot.
+
+  - name: a GPU has failed, but a degraded one has not
+    input_series:
+      - {series: 'amdgpu_health_state{instance="n1", gpu="0", bdf="a"}', values: 0 0 2x5}
+      - {series: 'amdgpu_health_state{instance="n1", gpu="1", bdf="b"}', values: 1x7}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", partition="0", slurm_job="47", user="u"}', values: 1x7}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", partition="1", slurm_job="47", user="u"}', values: 1x7}
+      - {series: 'amdgpu_workload_info{instance="n2", gpu="0", bdf="a", partition="0", slurm_job="48", user="u"}', values: 1x7}
+    alert_rule_test:
+      - {alertname: AmdGpuHealthFailed, eval_time: 1m, exp_alerts: []}
+      - alertname: AmdGpuHealthFailed
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 has failed
+              description: "Jobs on it in the last 10 minutes: Slurm job 47."
+              action: Drain the node, and run `rocpulse health` on it for the reason.
+
+  - name: ECC errors grow, but old and rare ones are history
+    input_series:
+      - {series: 'amdgpu_ecc_errors_total{instance="n1", gpu="0", bdf="a", block="umc", type="uncorrectable"}', values: 3x20 4x40}
+      - {series: 'amdgpu_ecc_errors_total{instance="n1", gpu="0", bdf="a", block="umc", type="correctable"}', values: 0+5x60}
+      - {series: 'amdgpu_ecc_errors_total{instance="n1", gpu="1", bdf="b", block="umc", type="uncorrectable"}', values: 9x60}
+      - {series: 'amdgpu_ecc_errors_total{instance="n1", gpu="1", bdf="b", block="umc", type="correctable"}', values: 5000+1x60}
+    alert_rule_test:
+      - {alertname: AmdGpuUncorrectableErrors, eval_time: 20m, exp_alerts: []}
+      - alertname: AmdGpuUncorrectableErrors
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 has new uncorrectable ECC errors
+              description: "Jobs on it in the last 10 minutes: none."
+              action: Restart these jobs from an earlier checkpoint on another GPU, and drain the node.
+      - {alertname: AmdGpuCorrectableErrorsGrowing, eval_time: 10m, exp_alerts: []}
+      - alertname: AmdGpuCorrectableErrorsGrowing
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 corrected over 100 ECC errors in an hour
+              description: "Jobs on it in the last 10 minutes: none."
+              action: Results are still right. Let the jobs end, then test the GPU's memory.
+
+  - name: an xGMI link is down
+    input_series:
+      - {series: 'amdgpu_xgmi_link_up{instance="n1", gpu="0", bdf="a", link="3"}', values: 1 1 0x5}
+      - {series: 'amdgpu_xgmi_link_up{instance="n1", gpu="1", bdf="b", link="3"}', values: 1x7}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", user="build"}', values: 1x7}
+    alert_rule_test:
+      - {alertname: AmdGpuXgmiLinkDown, eval_time: 3m, exp_alerts: []}
+      - alertname: AmdGpuXgmiLinkDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a, link: "3"}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 has lost xGMI link 3
+              description: "Jobs on it in the last 10 minutes: user build."
+              action: Collectives are slow or stuck. Drain and reboot the node; if the link stays down, report the baseboard.
+
+  - name: a busy GPU's PCIe link is narrow or slow, but an idle one may save power
+    input_series:
+      - {series: 'amdgpu_pcie_link_lanes{instance="n1", gpu="0", bdf="a"}', values: 8x20}
+      - {series: 'amdgpu_pcie_link_max_lanes{instance="n1", gpu="0", bdf="a"}', values: 16x20}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="0", bdf="a"}', values: 0+55x20}
+      - {series: 'amdgpu_pcie_link_transfers_per_second{instance="n2", gpu="0", bdf="a"}', values: 2.5e9x20}
+      - {series: 'amdgpu_pcie_link_max_transfers_per_second{instance="n2", gpu="0", bdf="a"}', values: 16e9x20}
+      - {series: 'amdgpu_busy_seconds_total{instance="n2", gpu="0", bdf="a"}', values: 0+55x20}
+      - {series: 'amdgpu_pcie_link_lanes{instance="n1", gpu="1", bdf="b"}', values: 1x20}
+      - {series: 'amdgpu_pcie_link_max_lanes{instance="n1", gpu="1", bdf="b"}', values: 16x20}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="1", bdf="b"}', values: 0+1x20}
+      - {series: 'amdgpu_pcie_link_lanes{instance="n1", gpu="2", bdf="c"}', values: 16x20}
+      - {series: 'amdgpu_pcie_link_max_lanes{instance="n1", gpu="2", bdf="c"}', values: 16x20}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+55x20}
+    alert_rule_test:
+      - {alertname: AmdGpuPcieLinkDegraded, eval_time: 5m, exp_alerts: []}
+      - alertname: AmdGpuPcieLinkDegraded
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 works over a narrowed or slowed PCIe link
+              description: "Jobs on it in the last 10 minutes: none."
+              action: &retrain Compare LnkSta with LnkCap in `lspci -vv`. Reboot to retrain the link; if that fails, reseat the GPU.
+          - exp_labels: {severity: warning, instance: n2, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n2 works over a narrowed or slowed PCIe link
+              description: "Jobs on it in the last 10 minutes: none."
+              action: *retrain
+
+  - name: heat slows a GPU, but the power limit is no fault
+    input_series:
+      - {series: 'amdgpu_throttled_seconds_total{instance="n1", gpu="0", bdf="a", reason="hbm_thermal"}', values: 0+15x20}
+      - {series: 'amdgpu_throttled_seconds_total{instance="n1", gpu="1", bdf="b", reason="power"}', values: 0+50x20}
+      - {series: 'amdgpu_throttled_seconds_total{instance="n1", gpu="1", bdf="b", reason="prochot"}', values: 0+1x20}
+    alert_rule_test:
+      - {alertname: AmdGpuThermalThrottling, eval_time: 8m, exp_alerts: []}
+      - alertname: AmdGpuThermalThrottling
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 is slowed by heat 25% of the time
+              description: "Jobs on it in the last 10 minutes: none."
+              action: Check the inlet temperature, the fans and the coolant flow.
+
+  - name: a notebook holds an idle GPU, but a working partition and a GPU without readings are not idle
+    input_series:
+      - {series: 'amdgpu_up{instance="n1", gpu="0", bdf="a"}', values: 1x80}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", namespace="lab", pod="notebook"}', values: 1x80}
+      - {series: 'amdgpu_workload_allocated_seconds_total{instance="n1", gpu="0", bdf="a", namespace="lab", pod="notebook"}', values: 0+60x80}
+      - {series: 'amdgpu_workload_busy_estimate_seconds_total{instance="n1", gpu="0", bdf="a", namespace="lab", pod="notebook"}', values: 0x80}
+      - {series: 'amdgpu_up{instance="n1", gpu="1", bdf="b"}', values: 1x80}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="1", bdf="b", slurm_job="47"}', values: 1x80}
+      - {series: 'amdgpu_workload_allocated_seconds_total{instance="n1", gpu="1", bdf="b", slurm_job="47"}', values: 0+7.5x80}
+      - {series: 'amdgpu_workload_busy_estimate_seconds_total{instance="n1", gpu="1", bdf="b", slurm_job="47"}', values: 0+1x80}
+      - {series: 'amdgpu_up{instance="n1", gpu="2", bdf="c"}', values: 0x80}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="2", bdf="c", slurm_job="48"}', values: 1x80}
+      - {series: 'amdgpu_workload_allocated_seconds_total{instance="n1", gpu="2", bdf="c", slurm_job="48"}', values: 0+60x80}
+      - {series: 'amdgpu_workload_busy_estimate_seconds_total{instance="n1", gpu="2", bdf="c", slurm_job="48"}', values: 0x80}
+    alert_rule_test:
+      - {alertname: AmdGpuAllocatedButIdle, eval_time: 50m, exp_alerts: []}
+      - alertname: AmdGpuAllocatedButIdle
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {severity: info, instance: n1, gpu: "0", bdf: a, namespace: lab, pod: notebook}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 has been held but idle for an hour
+              description: Held by pod lab/notebook.
+              action: Ask the owner to release it.
+
+  - name: a collective stalls for five minutes, but training and a long exchange do not
+    interval: 15s
+    input_series:
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", slurm_job="47"}', values: 1x60}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="0", bdf="a"}', values: 0+15x60}
+      - {series: 'amdgpu_memory_busy_seconds_total{instance="n1", gpu="0", bdf="a"}', values: 0+6x20 120+0.01x40}
+      - {series: 'amdgpu_xgmi_bytes_total{instance="n1", gpu="0", bdf="a", link="1"}', values: 0+1e11x20 2e12x40}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="1", bdf="b", slurm_job="48"}', values: 1x60}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="1", bdf="b"}', values: 0+15x60}
+      - {series: 'amdgpu_memory_busy_seconds_total{instance="n1", gpu="1", bdf="b"}', values: 0+6x60}
+      - {series: 'amdgpu_xgmi_bytes_total{instance="n1", gpu="1", bdf="b", link="1"}', values: 0x60}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="2", bdf="c", slurm_job="49"}', values: 1x60}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+15x60}
+      - {series: 'amdgpu_memory_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+0.1x60}
+      - {series: 'amdgpu_xgmi_bytes_total{instance="n1", gpu="2", bdf="c", link="1"}', values: 0+1e11x60}
+    alert_rule_test:
+      - {alertname: AmdGpuCollectiveStalled, eval_time: 8m, exp_alerts: []}
+      - alertname: AmdGpuCollectiveStalled
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a, slurm_job: "47"}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 is busy but moves no data
+              description: Held by Slurm job 47.
+              action: Look in the job's logs for a rank that died or timed out, and restart the job from its checkpoint.
+
+  - name: one GPU of a job on two nodes has a low clock, but another job may be slow
+    input_series:
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", slurm_job="47"}', values: 1x30}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="0", bdf="a"}', values: 0+60x30}
+      - {series: 'amdgpu_clock_hertz{instance="n1", gpu="0", bdf="a", domain="gfx"}', values: 1.5e9x30}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="1", bdf="b", slurm_job="47"}', values: 1x30}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="1", bdf="b"}', values: 0+60x30}
+      - {series: 'amdgpu_clock_hertz{instance="n1", gpu="1", bdf="b", domain="gfx"}', values: 2e9x30}
+      - {series: 'amdgpu_workload_info{instance="n2", gpu="1", bdf="b", slurm_job="47"}', values: 1x30}
+      - {series: 'amdgpu_busy_seconds_total{instance="n2", gpu="1", bdf="b"}', values: 0+60x30}
+      - {series: 'amdgpu_clock_hertz{instance="n2", gpu="1", bdf="b", domain="gfx"}', values: 2.1e9x30}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="2", bdf="c", slurm_job="48"}', values: 1x30}
+      - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+30x30}
+      - {series: 'amdgpu_clock_hertz{instance="n1", gpu="2", bdf="c", domain="gfx"}', values: 1.5e9x30}
+    alert_rule_test:
+      - {alertname: AmdGpuStraggler, eval_time: 10m, exp_alerts: []}
+      - alertname: AmdGpuStraggler
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1, gpu: "0", bdf: a, slurm_job: "47"}
+            exp_annotations:
+              summary: GPU 0 (a) on n1 works at 75% of its job's median
+              description: Held by Slurm job 47.
+              action: If its clock is low, look at its throttling and cooling. If it is often idle, look at that rank's input.
+
+  - name: profiling is suspended on n1 and only fails on n2, but it is off on n3 and mostly works on n4
+    input_series:
+      - {series: 'rocpulse_profile_suspended{instance="n1"}', values: 0x4 1x20}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", namespace="ml", pod="train"}', values: 1x25}
+      - {series: 'amdgpu_workload_info{instance="n1", gpu="1", bdf="b", slurm_job="47"}', values: 1x25}
+      - {series: 'rocpulse_profile_windows_total{instance="n2", outcome="failed"}', values: 0x4 1+1x20}
+      - {series: 'rocpulse_profile_windows_total{instance="n2", outcome="ok"}', values: 50x25}
+      - {series: 'rocpulse_source_state{instance="n3", source="rocprof", reason="disabled"}', values: 1x25}
+      - {series: 'rocpulse_profile_windows_total{instance="n4", outcome="failed"}', values: 0+1x25}
+      - {series: 'rocpulse_profile_windows_total{instance="n4", outcome="ok"}', values: 0+4x25}
+    alert_rule_test:
+      - {alertname: RocpulseProfilingStopped, eval_time: 8m, exp_alerts: []}
+      - alertname: RocpulseProfilingStopped
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1}
+            exp_annotations:
+              summary: No GPU on n1 is being profiled
+              description: "Jobs on the node in the last 10 minutes: pod ml/train on GPU 0, Slurm job 47 on GPU 1."
+              action: &read-log Read the daemon's log and run `rocpulse check`. If a process ended during a window, ask its owner why.
+          - exp_labels: {severity: warning, instance: n2}
+            exp_annotations:
+              summary: No GPU on n2 is being profiled
+              description: "Jobs on the node in the last 10 minutes: none."
+              action: *read-log
+
+  - name: the daemon is gone on n1 and finds no GPU on n2, but works on n3
+    input_series:
+      - {series: 'up{job="rocpulse", instance="n1"}', values: 0x10}
+      - {series: 'rocpulse_paused{instance="n2"}', values: 0x10}
+      - {series: 'rocpulse_paused{instance="n3"}', values: 0x10}
+      - {series: 'amdgpu_up{instance="n3", gpu="0", bdf="a"}', values: 1x10}
+      - {series: 'up{job="node", instance="n3"}', values: 0x10}
+    alert_rule_test:
+      - {alertname: RocpulseBlind, eval_time: 3m, exp_alerts: []}
+      - alertname: RocpulseBlind
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n1}
+            exp_annotations:
+              summary: No GPU on n1 is being watched
+              description: "Jobs on the node in the last 10 minutes: none."
+              action: &check The daemon does not answer, or finds no GPU. Run `rocpulse check` on the node.
+          - exp_labels: {severity: warning, instance: n2}
+            exp_annotations:
+              summary: No GPU on n2 is being watched
+              description: "Jobs on the node in the last 10 minutes: none."
+              action: *check

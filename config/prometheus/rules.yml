@@ -1,0 +1,181 @@
+# Alerts for rocpulse. Each has a summary that names the GPU, a description that names the jobs, and an action.
+groups:
+  # These look their jobs up when they fire. With the owner as a label, a stream of short jobs would keep restarting
+  # the wait, and a fault that ends its job would end its alert too.
+  - name: rocpulse-hardware
+    rules:
+      - alert: AmdGpuDown
+        expr: amdgpu_up == 0 unless on (instance, gpu) amdgpu_state{reason=~"suspended|paused"} == 1
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} gives no readings
+          description: &jobs-on-gpu >-
+            Jobs on it in the last 10 minutes:
+            {{- range $i, $job := printf "group by (namespace, pod, slurm_job, user) (last_over_time(amdgpu_workload_info{instance=%q, gpu=%q}[10m]))" $labels.instance $labels.gpu | query }}
+            {{- if $i }},{{ end }} {{ with $job.Labels }}{{ if .pod }}pod {{ .namespace }}/{{ .pod }}{{ else if .slurm_job }}Slurm job {{ .slurm_job }}{{ else }}user {{ or .user "unknown" }}{{ end }}{{ end }}
+            {{- else }} none{{ end }}.
+          action: Run `rocpulse health` on the node for the reason. If the driver hangs or the GPU is gone, drain and reboot.
+
+      - alert: AmdGpuHealthFailed
+        expr: amdgpu_health_state == 2
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} has failed
+          description: *jobs-on-gpu
+          action: Drain the node, and run `rocpulse health` on it for the reason.
+
+      - alert: AmdGpuUncorrectableErrors
+        expr: sum by (instance, gpu, bdf) (increase(amdgpu_ecc_errors_total{type=~"uncorrectable|deferred"}[15m])) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} has new uncorrectable ECC errors
+          description: *jobs-on-gpu
+          action: Restart these jobs from an earlier checkpoint on another GPU, and drain the node.
+
+      - alert: AmdGpuCorrectableErrorsGrowing
+        expr: sum by (instance, gpu, bdf) (increase(amdgpu_ecc_errors_total{type="correctable"}[1h])) > 100
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} corrected over 100 ECC errors in an hour
+          description: *jobs-on-gpu
+          action: Results are still right. Let the jobs end, then test the GPU's memory.
+
+      - alert: AmdGpuXgmiLinkDown
+        expr: amdgpu_xgmi_link_up == 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} has lost xGMI link {{ $labels.link }}
+          description: *jobs-on-gpu
+          action: Collectives are slow or stuck. Drain and reboot the node; if the link stays down, report the baseboard.
+
+      # An idle GPU slows and narrows its link to save power.
+      - alert: AmdGpuPcieLinkDegraded
+        expr: |
+          max by (instance, gpu, bdf) (
+            max_over_time(amdgpu_pcie_link_lanes[5m]) < amdgpu_pcie_link_max_lanes
+            or max_over_time(amdgpu_pcie_link_transfers_per_second[5m]) < amdgpu_pcie_link_max_transfers_per_second
+          )
+          and on (instance, gpu) rate(amdgpu_busy_seconds_total[5m]) > 0.5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} works over a narrowed or slowed PCIe link
+          description: *jobs-on-gpu
+          action: Compare LnkSta with LnkCap in `lspci -vv`. Reboot to retrain the link; if that fails, reseat the GPU.
+
+      # Reaching the power limit is what a well-used GPU does.
+      - alert: AmdGpuThermalThrottling
+        expr: max by (instance, gpu, bdf) (rate(amdgpu_throttled_seconds_total{reason!="power"}[5m])) > 0.1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} is slowed by heat {{ $value | humanizePercentage }} of the time
+          description: *jobs-on-gpu
+          action: Check the inlet temperature, the fans and the coolant flow.
+
+  # These carry the owner's labels, so that Alertmanager can route them to the owner.
+  - name: rocpulse-jobs
+    rules:
+      - record: owner:amdgpu_workload_info:max
+        expr: max by (instance, gpu, bdf, namespace, pod, slurm_job, user) (amdgpu_workload_info)
+
+      # Busy time alone misses a slow GPU, because those that wait for it in a collective count as busy too.
+      - record: owner:amdgpu_busy_cycles:rate5m
+        expr: |
+          (owner:amdgpu_workload_info:max{pod!=""} or owner:amdgpu_workload_info:max{slurm_job!=""})
+          * on (instance, gpu) group_left () rate(amdgpu_busy_seconds_total[5m])
+          * on (instance, gpu) group_left () avg_over_time(amdgpu_clock_hertz{domain="gfx"}[5m])
+
+      - alert: AmdGpuAllocatedButIdle
+        expr: |
+          sum by (instance, gpu, bdf, namespace, pod, slurm_job, user) (rate(amdgpu_workload_busy_estimate_seconds_total[10m]))
+          / sum by (instance, gpu, bdf, namespace, pod, slurm_job, user) (rate(amdgpu_workload_allocated_seconds_total[10m]))
+          < 0.02
+          and owner:amdgpu_workload_info:max
+          and on (instance, gpu) amdgpu_up == 1
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} has been held but idle for an hour
+          description: &owner >-
+            Held by {{ with $labels }}{{ if .pod }}pod {{ .namespace }}/{{ .pod }}{{ else if .slurm_job }}Slurm job {{ .slurm_job }}{{ else }}user {{ or .user "unknown" }}{{ end }}{{ end }}.
+          action: Ask the owner to release it.
+
+      # A collective that waits for a dead peer spins, and so looks fully busy.
+      - alert: AmdGpuCollectiveStalled
+        expr: |
+          owner:amdgpu_workload_info:max
+          and on (instance, gpu) rate(amdgpu_busy_seconds_total[2m]) > 0.9
+          and on (instance, gpu) rate(amdgpu_memory_busy_seconds_total[2m]) < 0.02
+          and on (instance, gpu) sum by (instance, gpu) (rate(amdgpu_xgmi_bytes_total[2m])) < 1e6
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} is busy but moves no data
+          description: *owner
+          action: Look in the job's logs for a rank that died or timed out, and restart the job from its checkpoint.
+
+      - alert: AmdGpuStraggler
+        expr: |
+          owner:amdgpu_busy_cycles:rate5m
+          / on (namespace, pod, slurm_job) group_left ()
+          (quantile by (namespace, pod, slurm_job) (0.5, owner:amdgpu_busy_cycles:rate5m) > 0.7e9)
+          < 0.85
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: GPU {{ $labels.gpu }} ({{ $labels.bdf }}) on {{ $labels.instance }} works at {{ $value | humanizePercentage }} of its job's median
+          description: *owner
+          action: If its clock is low, look at its throttling and cooling. If it is often idle, look at that rank's input.
+
+  - name: rocpulse-daemon
+    rules:
+      - alert: RocpulseProfilingStopped
+        expr: |
+          group by (instance) (
+            rocpulse_profile_suspended == 1
+            or rocpulse_profile_hung_launchers > 0
+            or rocpulse_source_state{source="rocprof", reason!~"ok|disabled|paused"}
+            or (
+              sum by (instance) (increase(rocpulse_profile_windows_total{outcome=~"failed|too_large"}[30m])) > 2
+              unless on (instance) increase(rocpulse_profile_windows_total{outcome="ok"}[30m]) > 0
+            )
+          )
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: No GPU on {{ $labels.instance }} is being profiled
+          description: &jobs-on-node >-
+            Jobs on the node in the last 10 minutes:
+            {{- range $i, $job := printf "group by (gpu, namespace, pod, slurm_job, user) (last_over_time(amdgpu_workload_info{instance=%q}[10m]))" $labels.instance | query | sortByLabel "gpu" }}
+            {{- if $i }},{{ end }} {{ with $job.Labels }}{{ if .pod }}pod {{ .namespace }}/{{ .pod }}{{ else if .slurm_job }}Slurm job {{ .slurm_job }}{{ else }}user {{ or .user "unknown" }}{{ end }} on GPU {{ .gpu }}{{ end }}
+            {{- else }} none{{ end }}.
+          action: Read the daemon's log and run `rocpulse check`. If a process ended during a window, ask its owner why.
+
+      - alert: RocpulseBlind
+        expr: |
+          group by (instance) (
+            up{job=~".*rocpulse.*"} == 0
+            or (rocpulse_paused == 0 unless on (instance) amdgpu_up)
+          )
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: No GPU on {{ $labels.instance }} is being watched
+          description: *jobs-on-node
+          action: The daemon does not answer, or finds no GPU. Run `rocpulse check` on the node.
