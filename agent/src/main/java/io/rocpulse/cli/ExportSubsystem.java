@@ -16,6 +16,7 @@ import io.rocpulse.prometheus.ScrapeRoute;
 import io.rocpulse.settings.ExportSettings;
 import io.rocpulse.settings.Settings;
 import io.rocpulse.view.HardwareConventions;
+import io.rocpulse.view.amd.AmdView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -55,9 +56,14 @@ final class ExportSubsystem implements Subsystem {
         runtime = new RuntimeCollector(host.nanoClock());
         otlp = new OtlpWiring(new Payload(snapshot, ready, HardwareConventions::of, this::identity), host.nanoClock());
         routes = Map.of(
-                "/metrics", new ScrapeRoute(snapshot, UnaryOperator.identity()),
-                "/healthz", Route.probe(alive, "the daemon has stopped publishing readings"),
-                "/readyz", Route.probe(ready, "the first poll has not ended"));
+                "/metrics",
+                new ScrapeRoute(snapshot, UnaryOperator.identity()),
+                "/metrics/amd",
+                new ScrapeRoute(snapshot, latest -> AmdView.of(latest, this.settings.amd(), nodeName)),
+                "/healthz",
+                Route.probe(alive, "the daemon has stopped publishing readings"),
+                "/readyz",
+                Route.probe(ready, "the first poll has not ended"));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.rocpulse.credentials.TlsFiles;
 import io.rocpulse.http.HttpOptions;
 import io.rocpulse.http.ListenAddress;
 import io.rocpulse.otlp.OtlpOptions;
+import io.rocpulse.view.amd.AmdOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -13,10 +14,21 @@ import java.util.Optional;
  *
  * @param nodeName in place of the host's own name
  */
-public record ExportSettings(Optional<String> nodeName, HttpOptions http, Optional<OtlpOptions> otlp) {
+public record ExportSettings(Optional<String> nodeName, HttpOptions http, Optional<OtlpOptions> otlp, AmdOptions amd) {
     static ExportSettings read(Section root) {
         return new ExportSettings(
-                root.optionalText("node-name"), http(root.section("http")), OtlpSettings.read(root.section("otlp")));
+                root.optionalText("node-name"),
+                http(root.section("http")),
+                OtlpSettings.read(root.section("otlp")),
+                amd(root.section("amd-metrics")));
+    }
+
+    private static AmdOptions amd(Section amd) {
+        String prefix = amd.optionalText("prefix").orElse("");
+        if (!prefix.matches("([a-z][a-z0-9_]*)?")) {
+            throw amd.invalid("prefix", "must be empty, or lower-case letters, digits and underscores after a letter");
+        }
+        return new AmdOptions(prefix, amd.text("cluster-name"));
     }
 
     static TlsFiles tlsFiles(Section tls, String authoritiesKey) {

@@ -1,7 +1,6 @@
 package io.rocpulse.view;
 
 import io.rocpulse.metrics.Family;
-import io.rocpulse.metrics.Labels;
 import io.rocpulse.metrics.Series;
 import io.rocpulse.metrics.Snapshot;
 import java.util.ArrayList;
@@ -13,8 +12,6 @@ import java.util.TreeMap;
 
 /** A snapshot's series about one GPU. Values are selected by name and by pairs of label name and value. */
 public final class GpuSamples {
-    private static final Sample NOTHING = new Sample(List.of(), Labels.NONE, Double.NaN);
-
     private final String index;
     private final String bdf;
     private final Map<String, List<Sample>> byMetric = new HashMap<>();
@@ -69,10 +66,10 @@ public final class GpuSamples {
         return found;
     }
 
-    /** Where there is none, one with no labels and NaN for its value. */
+    /** Where there is none, {@link Sample#NONE}. */
     public Sample first(String metric, String... where) {
         List<Sample> found = all(metric, where);
-        return found.isEmpty() ? NOTHING : found.get(0);
+        return found.isEmpty() ? Sample.NONE : found.get(0);
     }
 
     /** NaN where there is none. */

@@ -79,9 +79,12 @@ final class Pem {
                     case "EC" -> "SHA256withECDSA";
                     default -> partner.getAlgorithm();
                 });
+        byte[] anyMessage = {0};
         signature.initSign(key);
+        signature.update(anyMessage);
         byte[] signed = signature.sign();
         signature.initVerify(partner);
+        signature.update(anyMessage);
         if (!signature.verify(signed)) {
             throw new GeneralSecurityException("not a pair");
         }
