@@ -2,6 +2,7 @@ package io.rocpulse.cli;
 
 import io.rocpulse.collect.ClockCollector;
 import io.rocpulse.collect.ErrorCollector;
+import io.rocpulse.collect.HealthCollector;
 import io.rocpulse.collect.IdentityCollector;
 import io.rocpulse.collect.MemoryCollector;
 import io.rocpulse.collect.PcieCollector;
@@ -10,6 +11,7 @@ import io.rocpulse.collect.PowerCollector;
 import io.rocpulse.collect.TemperatureCollector;
 import io.rocpulse.collect.UtilizationCollector;
 import io.rocpulse.collect.XgmiCollector;
+import io.rocpulse.control.Reply;
 import io.rocpulse.demo.DemoGpus;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
@@ -18,6 +20,8 @@ import io.rocpulse.gpu.GpuSource;
 import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.gpu.Partition;
 import io.rocpulse.gpu.Source;
+import io.rocpulse.health.HealthMonitor;
+import io.rocpulse.health.HealthReport;
 import io.rocpulse.metrics.Collector;
 import io.rocpulse.settings.GpuSettings;
 import io.rocpulse.settings.Settings;
@@ -27,6 +31,7 @@ import io.rocpulse.worker.Poller;
 import io.rocpulse.worker.SourceLog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Wires the GPU sources to the hardware collectors. */
@@ -36,6 +41,7 @@ final class GpuSubsystem implements Subsystem {
     private final HardwareSource hardware;
     private final Poller poller;
     private final SourceLog log;
+    private final HealthMonitor health;
     private final List<Collector> collectors;
     private volatile GpuSettings settings;
     private volatile boolean paused;
@@ -54,6 +60,7 @@ final class GpuSubsystem implements Subsystem {
             afterPoll.run();
         });
         Supplier<List<GpuStatus>> gpus = fleet::statuses;
+        health = new HealthMonitor(gpus, () -> this.settings.errorHold(), host.nanoClock());
         collectors = List.of(
                 new IdentityCollector(gpus, this::driverVersion),
                 new UtilizationCollector(gpus),
@@ -64,6 +71,7 @@ final class GpuSubsystem implements Subsystem {
                 new PcieCollector(gpus),
                 new XgmiCollector(gpus),
                 new ErrorCollector(gpus),
+                new HealthCollector(health::verdicts),
                 new PollCollector(poller, hardware));
     }
 
@@ -84,6 +92,18 @@ final class GpuSubsystem implements Subsystem {
     /** Of the amdgpu module; empty when it is not loaded or, as in mainline kernels, has no version. */
     String driverVersion() {
         return fleet.inventory().driverVersion();
+    }
+
+    Reply health() {
+        HealthReport report = new HealthReport(health.verdicts());
+        return report.verdicts().isEmpty() && !polled()
+                ? new Reply(true, "unknown   the first poll has not ended")
+                : new Reply(report.passes(), report.text());
+    }
+
+    @Override
+    public Map<String, Supplier<Reply>> routes() {
+        return Map.of(HealthCommand.NAME, this::health);
     }
 
     @Override
@@ -147,6 +167,7 @@ final class GpuSubsystem implements Subsystem {
     }
 
     private void takeNote() {
+        health.verdicts();
         if (!host.demo()) {
             log.note(report(), statuses());
         }

@@ -37,6 +37,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new CheckCommand(environment))
+                .addSubcommand(new HealthCommand(environment))
                 .addSubcommand(new ControlCommand.Pause(environment))
                 .addSubcommand(new ControlCommand.Resume(environment))
                 .setExpandAtFiles(false)
