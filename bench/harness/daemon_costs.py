@@ -61,7 +61,7 @@ def steady(launcher):
 
 def big_host(launcher):
     with Node() as node:
-        # This variable overrides the command line, in the daemon and in its worker.
+        # This variable overrides the launcher's flags.
         told = {"_JAVA_OPTIONS": "-XX:ActiveProcessorCount=192 -XX:MaxRAM=512g"}
         memory = steady_cost(node, launcher, environment=told)[1]
         row("Memory, told of 192 CPUs and 512 GB", "MiB", memory, target=("at most", 110))

@@ -31,8 +31,10 @@ class ArchitectureTest {
             log:
             metrics:
             prometheus: metrics http
-            otlp: metrics
-            http:
+            credentials:
+            otlp: metrics credentials
+            http: metrics credentials
+            view: metrics otlp http
             diagnosis:
             control:
             gpu:
@@ -47,7 +49,7 @@ class ArchitectureTest {
             rocprof: gpu linux workload trace
             collect: metrics gpu worker health workload rocprof trace
             demo: gpu workload rocprof trace
-            settings: gpu amdsmi worker health workload rocprof trace http otlp
+            settings: gpu amdsmi worker health workload rocprof trace http otlp credentials view
             """);
 
     @Test

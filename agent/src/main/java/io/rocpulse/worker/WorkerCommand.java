@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The command that starts a worker: the daemon's own Java, as small as it can be made, with only JNA beside us. */
+/** The command that starts a worker: the daemon's own Java, as small as it can be made. */
 final class WorkerCommand {
     private static final List<String> JVM_FLAGS = List.of(
             "-XX:+UseSerialGC",
@@ -22,6 +22,7 @@ final class WorkerCommand {
             "-XX:ActiveProcessorCount=1",
             "-XX:ReservedCodeCacheSize=8m",
             "-XX:-UsePerfData",
+            "-XX:CompileThresholdScaling=0.2",
             "-XX:+DisableAttachMechanism",
             "-Xrs",
             "-XX:+ExitOnOutOfMemoryError",
@@ -47,6 +48,11 @@ final class WorkerCommand {
 
     static ProcessBuilder of(Assignment assignment, Map<String, String> environment) throws IOException {
         List<String> command = new ArrayList<>();
+        String archive = System.getProperty("rocpulse.archive");
+        if (archive != null) {
+            // The launcher's class archive finds the jars through descriptor 9, which Java does not pass to a child.
+            command.addAll(List.of("/bin/sh", "-c", "exec 9< \"${0%/*}\" && exec \"$@\"", archive));
+        }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_FLAGS);
         for (String property : System.getProperties().stringPropertyNames()) {
@@ -57,14 +63,21 @@ final class WorkerCommand {
                 command.add("-D" + property + "=" + System.getProperty(property));
             }
         }
-        command.add("-cp");
-        command.add(homeOf(WorkerMain.class.getName()) + File.pathSeparator + homeOf("com.sun.jna.Native"));
+        if (archive != null) {
+            command.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-cp", System.getProperty("java.class.path")));
+        } else {
+            command.add("-cp");
+            command.add(homeOf(WorkerMain.class.getName()) + File.pathSeparator + homeOf("com.sun.jna.Native"));
+        }
         command.add(WorkerMain.class.getName());
         command.addAll(assignment.arguments());
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().clear();
         builder.environment().putAll(environment);
         NOT_INHERITED.forEach(builder.environment()::remove);
+        // Each call otherwise reads the table from the driver twice. Polls are at least 100 ms apart, so none is
+        // answered from this cache.
+        builder.environment().put("AMDSMI_GPU_METRICS_CACHE_MS", "20");
         return builder;
     }
 

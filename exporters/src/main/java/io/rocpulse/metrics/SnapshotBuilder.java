@@ -2,10 +2,12 @@ package io.rocpulse.metrics;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /**
  * Gathers the series of one snapshot, on one thread.
@@ -17,7 +19,21 @@ public final class SnapshotBuilder {
     private final Map<String, Gathered> families = new LinkedHashMap<>();
     private int rejected;
 
-    private record Gathered(Metric metric, Map<Labels, Series> series) {}
+    private static final class Gathered {
+        final Metric metric;
+        final List<Series> series = new ArrayList<>();
+        final Set<Labels> seen = new HashSet<>();
+
+        Gathered(Metric metric) {
+            this.metric = metric;
+        }
+
+        /** A record's equals compares every field even with itself. */
+        @SuppressWarnings("ReferenceEquality")
+        boolean isOf(Metric other) {
+            return metric == other || metric.equals(other);
+        }
+    }
 
     /** Adds a gauge or counter value. NaN stands for a missing reading, and adds nothing. */
     public void add(Metric metric, Labels labels, double value) {
@@ -48,18 +64,24 @@ public final class SnapshotBuilder {
     public Snapshot build(Instant takenAt) {
         List<Family> built = new ArrayList<>(families.size());
         for (Gathered family : families.values()) {
-            built.add(new Family(family.metric(), List.copyOf(family.series().values())));
+            built.add(new Family(family.metric, family.series));
         }
         return new Snapshot(takenAt, built);
     }
 
     private void keepIf(boolean possible, Metric metric, Series series) {
-        if (!possible || series.labels().items().size() != metric.labels().size()) {
+        if (!possible || series.labels().size() != metric.labels().size()) {
             rejected++;
             return;
         }
-        Gathered family = families.computeIfAbsent(metric.name(), name -> new Gathered(metric, new LinkedHashMap<>()));
-        if (!family.metric().equals(metric) || family.series().putIfAbsent(series.labels(), series) != null) {
+        Gathered family = families.get(metric.name());
+        if (family == null) {
+            family = new Gathered(metric);
+            families.put(metric.name(), family);
+        }
+        if (family.isOf(metric) && family.seen.add(series.labels())) {
+            family.series.add(series);
+        } else {
             rejected++;
         }
     }

@@ -83,7 +83,7 @@ final class Exposition {
         List<String> names = metric.labels();
         char separator = '{';
         for (int i = 0; i < names.size(); i++) {
-            label(separator, names.get(i), labels.items().get(i));
+            label(separator, names.get(i), labels.get(i));
             separator = ',';
         }
         if (!bound.isEmpty()) {
