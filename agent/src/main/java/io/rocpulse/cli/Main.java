@@ -38,6 +38,7 @@ public final class Main {
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new CheckCommand(environment))
                 .addSubcommand(new HealthCommand(environment))
+                .addSubcommand(new AnalyzeCommand(environment))
                 .addSubcommand(new ControlCommand.Pause(environment))
                 .addSubcommand(new ControlCommand.Resume(environment))
                 .setExpandAtFiles(false)

@@ -11,13 +11,9 @@ import io.rocpulse.trace.sum.Limits;
 import io.rocpulse.trace.sum.Names;
 import io.rocpulse.trace.sum.Recording;
 import io.rocpulse.trace.sum.Summarizer;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -26,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
-import java.util.zip.ZipException;
 
 /** One read: takes inputs one by one, in whatever format, and then sums them up. */
 final class Intake {
@@ -79,7 +74,7 @@ final class Intake {
         } catch (ArithmeticException e) {
             throw new TraceException(input.name() + ": " + OVERFLOW);
         } catch (IOException e) {
-            throw new TraceException(input.name() + ": " + causeOf(e));
+            throw new TraceException(input.name() + ": " + FileFaults.causeOf(e));
         }
     }
 
@@ -95,20 +90,6 @@ final class Intake {
         } catch (ArithmeticException e) {
             throw new TraceException(OVERFLOW);
         }
-    }
-
-    static String causeOf(IOException fault) {
-        if (fault instanceof NoSuchFileException) {
-            return "no such file or folder";
-        }
-        if (fault instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        if (fault instanceof ZipException || fault instanceof EOFException) {
-            return "its gzip data is damaged or cut off";
-        }
-        return "it cannot be read: "
-                + (fault instanceof FileSystemException system ? system.getReason() : fault.getMessage());
     }
 
     private Content open(TraceInput input, LongConsumer listener) throws IOException {

@@ -64,6 +64,17 @@ public record RunReader(Naming naming, Limits.Detail detail, boolean absoluteAge
                 summary.agents(), summary.ranges(), summary.span(), summary.cutOff(), List.copyOf(warnings));
     }
 
+    /** For a file that is about to be overwritten. One that cannot be told from profiler output counts as that. */
+    public static boolean isProfilerOutput(Path file, Naming naming) {
+        try {
+            return new Intake(naming, Limits.WINDOW, bytes -> {})
+                    .offer(TraceInput.file(file))
+                    .isEmpty();
+        } catch (TraceException damagedOrLarge) {
+            return true;
+        }
+    }
+
     /** Maps each file to whether it must be profiler output. Folders hold other things too. */
     private static void collect(Path path, Map<Path, Boolean> files) throws TraceException {
         if (!Files.isDirectory(path)) {
@@ -84,11 +95,11 @@ public record RunReader(Naming naming, Limits.Detail detail, boolean absoluteAge
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new TraceException(path + ": " + Intake.causeOf(e));
+            throw new TraceException(path + ": " + FileFaults.causeOf(e));
         } catch (UncheckedIOException e) {
             IOException cause = Objects.requireNonNull(e.getCause());
             throw new TraceException(
-                    (cause instanceof FileSystemException at ? at.getFile() : path) + ": " + Intake.causeOf(cause));
+                    (cause instanceof FileSystemException at ? at.getFile() : path) + ": " + FileFaults.causeOf(cause));
         }
         if (files.size() + found.size() > MOST_FILES) {
             throw new TraceException(
@@ -120,7 +131,7 @@ public record RunReader(Naming naming, Limits.Detail detail, boolean absoluteAge
                 }
                 total += size;
             } catch (IOException e) {
-                throw new TraceException(file + ": " + Intake.causeOf(e));
+                throw new TraceException(file + ": " + FileFaults.causeOf(e));
             }
         }
         return total;

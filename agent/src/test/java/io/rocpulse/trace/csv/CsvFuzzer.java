@@ -28,6 +28,12 @@ public final class CsvFuzzer {
 
     private CsvFuzzer() {}
 
+    /** Loads and instruments the classes here, where Jazzer's time limit for one input does not apply. */
+    public static void fuzzerInitialize() {
+        fuzzerTestOneInput((HEADERS.get(0) + "2,k,1,2\n").getBytes(UTF_8));
+        fuzzerTestOneInput(new byte[0]);
+    }
+
     public static void fuzzerTestOneInput(byte[] data) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         boolean picksHeader = data.length > 0 && data[0] >= 0 && data[0] < HEADERS.size();

@@ -1,0 +1,216 @@
+package io.rocpulse.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rocpulse.diagnosis.PlainText;
+import io.rocpulse.report.Comparison;
+import io.rocpulse.report.CsvReport;
+import io.rocpulse.report.HtmlReport;
+import io.rocpulse.report.JsonReport;
+import io.rocpulse.report.PerfettoReport;
+import io.rocpulse.report.Report;
+import io.rocpulse.report.TextReport;
+import io.rocpulse.trace.Naming;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.counters.Architectures;
+import io.rocpulse.trace.read.FileFaults;
+import io.rocpulse.trace.read.RunReader;
+import io.rocpulse.trace.sum.Limits;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "analyze",
+        description = "Sum up what a ROCm profiler wrote: per GPU, per kernel and against a baseline.")
+final class AnalyzeCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        JSON,
+        CSV,
+        HTML,
+        PERFETTO
+    }
+
+    private final Map<String, String> environment;
+
+    @Spec
+    private CommandSpec command = CommandSpec.create();
+
+    @Mixin
+    private SettingsOptions options = new SettingsOptions();
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "PATH",
+            description = "Files or folders of one run: CSV, JSON or rocpd, gzipped or not.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, json, csv, html or perfetto. Default: by the ending of FILE, else text.")
+    private @Nullable Format format;
+
+    @Option(names = "--sort", paramLabel = "ORDER", description = "List kernels by time (the default), calls or name.")
+    private Report.Order order = Report.Order.TIME;
+
+    @Option(
+            names = "--top",
+            paramLabel = "N",
+            description = "Rows in each list of text and HTML. Default: " + Analysis.USUAL_TOP + ".")
+    private int top = Analysis.USUAL_TOP;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "PATH",
+            description = "An earlier run to compare with; may be repeated for its files.")
+    private List<Path> baseline = new ArrayList<>();
+
+    @Option(
+            names = "--fail-above",
+            paramLabel = "PERCENT",
+            description = "Exit 1 if time per call grew by more than this over the baseline.")
+    private @Nullable String failAbove;
+
+    @Option(
+            names = "--gpu-model",
+            paramLabel = "NAME",
+            description = "Such as MI300X, for counter files that do not describe their GPU.")
+    private String model = "";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write here instead of to standard output.")
+    private @Nullable Path output;
+
+    AnalyzeCommand(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public Integer call() {
+        OptionalDouble limit = limit();
+        Naming naming = options.load(environment).trace().naming();
+        checkOptions(naming);
+        Format chosen = format != null ? format : formatByEnding();
+        boolean drawn = chosen == Format.HTML || chosen == Format.PERFETTO;
+        PrintWriter err = command.commandLine().getErr();
+
+        TraceSummary run = Analysis.read(
+                new RunReader(naming, drawn ? Limits.Detail.TIMELINE : Limits.Detail.PERCENTILES, false, model),
+                paths,
+                err);
+        Optional<Comparison> comparison = baseline.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Comparison.of(
+                        Analysis.read(new RunReader(naming, Limits.Detail.TOTALS, false, model), baseline, err), run));
+        if (chosen == Format.PERFETTO) {
+            checkEvents(PerfettoReport.eventsIn(run));
+        }
+        write(new Report(Analysis.namesOf(paths), run, order, top, comparison), chosen);
+
+        List<String> regressions =
+                limit.isPresent() ? comparison.orElseThrow().regressions(limit.getAsDouble()) : List.of();
+        for (String regression : regressions) {
+            err.println("rocpulse: regression: " + regression);
+        }
+        return regressions.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private OptionalDouble limit() {
+        if (failAbove == null) {
+            return OptionalDouble.empty();
+        }
+        if (baseline.isEmpty()) {
+            throw CommandFailure.badUsage("--fail-above needs --baseline");
+        }
+        if (!failAbove.matches("(\\d{1,9}(\\.\\d*)?|\\.\\d+)%?")) {
+            throw CommandFailure.badUsage(
+                    "--fail-above must be a percentage from 0 up, such as 5 or 2.5, not " + PlainText.of(failAbove));
+        }
+        return OptionalDouble.of(Double.parseDouble(failAbove.replace("%", "")));
+    }
+
+    private void checkOptions(Naming naming) {
+        if (top < 1) {
+            throw CommandFailure.badUsage("--top must be at least 1");
+        }
+        if (!model.isEmpty() && Architectures.load().model(model).isEmpty()) {
+            throw CommandFailure.badUsage("--gpu-model must be one of "
+                    + String.join(", ", Architectures.load().modelNames()));
+        }
+        if (output != null && Files.isRegularFile(output) && RunReader.isProfilerOutput(output, naming)) {
+            throw CommandFailure.badUsage(
+                    PlainText.of(output + " is profiler output, and would be overwritten; choose another file"));
+        }
+    }
+
+    private static void checkEvents(long events) {
+        if (events == 0) {
+            throw CommandFailure.failed("the input has no timestamps, so there is no trace to show");
+        }
+        if (events > PerfettoReport.MOST_EVENTS) {
+            throw CommandFailure.failed("the run has " + events + " events, and a Perfetto trace is limited to "
+                    + PerfettoReport.MOST_EVENTS + "; name the files of fewer ranks, or use --format html");
+        }
+    }
+
+    private Format formatByEnding() {
+        String file = String.valueOf(output).toLowerCase(Locale.ROOT);
+        return switch (file.substring(file.lastIndexOf('.') + 1)) {
+            case "json" -> Format.JSON;
+            case "csv" -> Format.CSV;
+            case "html", "htm" -> Format.HTML;
+            default -> Format.TEXT;
+        };
+    }
+
+    private void write(Report report, Format chosen) {
+        PrintWriter standardOutput = command.commandLine().getOut();
+        try {
+            if (output == null) {
+                write(report, chosen, standardOutput);
+            } else {
+                try (Writer file = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(output), UTF_8))) {
+                    write(report, chosen, file);
+                }
+            }
+        } catch (IOException e) {
+            throw CommandFailure.failed(PlainText.of("cannot write " + output + ": " + FileFaults.causeOf(e)));
+        }
+        if (standardOutput.checkError()) {
+            throw CommandFailure.failed("cannot write the whole report to standard output");
+        }
+    }
+
+    private void write(Report report, Format chosen, Writer out) throws IOException {
+        switch (chosen) {
+            case TEXT -> TextReport.write(report, Terminal.width(environment), out);
+            case JSON -> JsonReport.write(report, out);
+            case CSV -> CsvReport.write(report, out);
+            case HTML -> HtmlReport.write(report, out);
+            case PERFETTO -> PerfettoReport.write(report, out);
+        }
+    }
+}
