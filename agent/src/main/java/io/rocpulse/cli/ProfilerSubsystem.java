@@ -1,36 +1,110 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.collect.KernelCollector;
+import io.rocpulse.collect.ProfilerCollector;
+import io.rocpulse.demo.DemoSampler;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.SourceState;
 import io.rocpulse.metrics.Collector;
+import io.rocpulse.rocprof.Profiler;
+import io.rocpulse.rocprof.ProfilerOptions;
+import io.rocpulse.rocprof.Sampler;
+import io.rocpulse.rocprof.attach.Node;
+import io.rocpulse.rocprof.attach.ProfilerCheck;
+import io.rocpulse.rocprof.attach.RocprofSampler;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.trace.TraceException;
+import io.rocpulse.trace.TraceInput;
+import io.rocpulse.trace.TraceSummary;
+import io.rocpulse.trace.read.Readers;
 import java.util.List;
 
 /** Wires the sampling of workloads with rocprofv3. */
 final class ProfilerSubsystem implements Subsystem {
-    ProfilerSubsystem(Settings settings, Host host, GpuSubsystem gpus, WorkloadSubsystem workloads) {}
+    private final boolean demo;
+    private final WorkloadSubsystem workloads;
+    private final Node node;
+    private final Profiler profiler;
+    private final List<Collector> collectors;
+    private final Object reading = new Object();
+    private volatile Settings settings;
+
+    ProfilerSubsystem(Settings settings, Host host, GpuSubsystem gpus, WorkloadSubsystem workloads) {
+        this.settings = settings;
+        this.demo = host.demo();
+        this.workloads = workloads;
+        node = node(settings, host, gpus, workloads);
+        Sampler sampler = demo
+                ? new DemoSampler(this::read, host.clock())
+                : new RocprofSampler(node, this::read, host.nanoClock());
+        profiler = new Profiler(options(), sampler, workloads::processes, gpus::partitions, host.nanoClock());
+        collectors = List.of(
+                new KernelCollector(profiler::results), new ProfilerCollector(profiler::status, profiler::timeouts));
+    }
+
+    static Node node(Settings settings, Host host, GpuSubsystem gpus, WorkloadSubsystem workloads) {
+        return new Node(
+                host.root(),
+                settings.stateDir(),
+                host.environment(),
+                workloads::scanNow,
+                gpus::partitions,
+                gpus::driverVersion);
+    }
 
     @Override
     public List<Collector> collectors() {
-        return List.of();
+        return collectors;
     }
 
     @Override
     public List<SourceState> sources() {
-        return List.of();
+        return List.of(profiler.status().source());
     }
 
     @Override
     public List<Finding> check() {
-        return List.of();
+        return new ProfilerCheck(node, options()).run(workloads.processes());
     }
 
     @Override
-    public void start() {}
+    public void start() {
+        profiler.start();
+    }
 
     @Override
-    public void reload(Settings settings) {}
+    public void reload(Settings changed) {
+        settings = changed;
+        profiler.reload(options());
+    }
 
     @Override
-    public void close() {}
+    public void pause() {
+        List<String> obstacles = profiler.pause();
+        if (!obstacles.isEmpty()) {
+            throw CommandFailure.failed(String.join("; ", obstacles));
+        }
+    }
+
+    @Override
+    public void resume() {
+        profiler.resume();
+    }
+
+    @Override
+    public void close() {
+        profiler.close();
+    }
+
+    private ProfilerOptions options() {
+        ProfilerOptions options = settings.rocprof().options();
+        return demo ? DemoSampler.adapt(options) : options;
+    }
+
+    /** One window at a time, so that the heap need not grow with rocprof.max-windows. */
+    private TraceSummary read(List<TraceInput> files) throws TraceException {
+        synchronized (reading) {
+            return Readers.forWindows(settings.trace().naming()).read(files);
+        }
+    }
 }

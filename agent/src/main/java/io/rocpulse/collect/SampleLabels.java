@@ -1,0 +1,15 @@
+package io.rocpulse.collect;
+
+import io.rocpulse.metrics.Labels;
+import io.rocpulse.rocprof.Sample;
+
+/** The labels with which every series from a profiling window begins. */
+final class SampleLabels {
+    static final Labels NAMES = GpuLabels.NAMES.and(OwnerLabels.NAMES).and("profile");
+
+    private SampleLabels() {}
+
+    static Labels of(Sample.Key key) {
+        return GpuLabels.of(key.gpu()).and(OwnerLabels.of(key.owner())).and(key.profile());
+    }
+}

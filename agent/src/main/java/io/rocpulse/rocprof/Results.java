@@ -1,0 +1,103 @@
+package io.rocpulse.rocprof;
+
+import io.rocpulse.gpu.Gpu;
+import io.rocpulse.gpu.Partition;
+import io.rocpulse.rocprof.Window.Recording;
+import io.rocpulse.trace.Agent;
+import io.rocpulse.trace.AgentSummary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Each subject's latest window, for three periods or until the subject is gone. Thread-safe, and never blocks long. */
+public final class Results {
+    private static final int PERIODS_KEPT = 3;
+
+    private final LongSupplier nanoClock;
+    private final Object lock = new Object();
+    private final Map<Object, List<Sample>> latest = new LinkedHashMap<>();
+    private final Map<Sample.Key, Tally> tallies = new HashMap<>();
+    private @Nullable List<Rates> combined;
+    private int combinedTop;
+
+    /** @param now on the clock of {@link Sample#takenAt} */
+    public record View(List<Rates> rates, Map<Sample.Key, Tally> tallies, long now) {}
+
+    Results(LongSupplier nanoClock) {
+        this.nanoClock = nanoClock;
+    }
+
+    View view(Duration period, int topKernels) {
+        long now = nanoClock.getAsLong();
+        long oldest = PERIODS_KEPT * period.toNanos();
+        synchronized (lock) {
+            boolean expired = latest.values()
+                    .removeIf(samples -> samples.stream().allMatch(sample -> now - sample.takenAt() > oldest));
+            if (combined == null || expired || combinedTop != topKernels) {
+                combined = Rates.combine(
+                        latest.values().stream().flatMap(List::stream).toList(), topKernels);
+                combinedTop = topKernels;
+            }
+            return new View(combined, Map.copyOf(tallies), now);
+        }
+    }
+
+    void add(Subject subject, String profile, Recording recording) {
+        List<Sample> samples = new ArrayList<>();
+        for (AgentSummary agent : recording.summary().agents()) {
+            gpuOf(agent.agent(), subject)
+                    .map(gpu -> new Sample.Key(gpu, subject.owner(), profile))
+                    .ifPresent(key -> samples.add(Sample.of(
+                            key,
+                            nanoClock.getAsLong(),
+                            recording.nanos(),
+                            agent,
+                            recording.summary().ranges())));
+        }
+        synchronized (lock) {
+            latest.put(subject.key(), samples);
+            combined = null;
+            for (Sample sample : samples) {
+                sample.activity()
+                        .ifPresent(seen -> tallies.merge(sample.key(), Tally.of(sample.seconds(), seen), Tally::plus));
+            }
+        }
+    }
+
+    void forget(Subject subject) {
+        synchronized (lock) {
+            latest.remove(subject.key());
+            combined = null;
+        }
+    }
+
+    void retain(List<Subject> subjects) {
+        Set<Object> keys = subjects.stream().map(Subject::key).collect(Collectors.toSet());
+        synchronized (lock) {
+            if (latest.keySet().retainAll(keys)) {
+                combined = null;
+            }
+            tallies.keySet()
+                    .removeIf(key -> subjects.stream()
+                            .noneMatch(subject -> subject.process().isPresent()
+                                    && subject.owner().equals(key.owner())
+                                    && subject.gpus().contains(key.gpu())));
+        }
+    }
+
+    /** A workload writes these files, so it may speak only of GPUs that the driver says it uses. */
+    private static Optional<Gpu> gpuOf(Agent agent, Subject subject) {
+        return subject.partitions().stream()
+                .filter(partition -> agent.kfdNode().orElse(-1) == partition.kfdNode())
+                .map(Partition::gpu)
+                .findFirst();
+    }
+}

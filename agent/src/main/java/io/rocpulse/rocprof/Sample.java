@@ -1,0 +1,74 @@
+package io.rocpulse.rocprof;
+
+import io.rocpulse.gpu.Gpu;
+import io.rocpulse.trace.Activity;
+import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.CopyDirection;
+import io.rocpulse.trace.CopyTotal;
+import io.rocpulse.trace.CounterSummary;
+import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.RangeSummary;
+import io.rocpulse.trace.SpmSummary;
+import io.rocpulse.trace.Total;
+import io.rocpulse.workload.Owner;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What one window showed of one subject on one agent, without the full names, which can take megabytes.
+ *
+ * @param takenAt when the window was read, on the monotonic clock
+ * @param seconds the window's true length
+ * @param rangeNanos for how long each roctx range was open
+ */
+public record Sample(
+        Key key,
+        long takenAt,
+        double seconds,
+        Total total,
+        Optional<Activity> activity,
+        Map<KernelClass, Total> classes,
+        Map<Kernel, Total> kernels,
+        Optional<CounterSummary> counters,
+        Optional<SpmSummary> spm,
+        Map<CopyDirection, CopyTotal> copies,
+        Map<String, Long> rangeNanos) {
+    /** Far more than are exported, so that those of several processes still add up. */
+    private static final int KEPT_NAMES = 500;
+
+    /** The samples with one key are exported together. */
+    public record Key(Gpu gpu, Owner owner, String profile) {}
+
+    public record Kernel(String name, KernelClass kernelClass) {}
+
+    static Sample of(Key key, long takenAt, long nanos, AgentSummary agent, List<RangeSummary> ranges) {
+        Map<Kernel, Total> kernels = new LinkedHashMap<>();
+        agent.kernels().stream()
+                .limit(KEPT_NAMES)
+                .forEach(kernel -> kernels.put(new Kernel(kernel.shortName(), kernel.kernelClass()), kernel.total()));
+        Map<String, Long> rangeNanos = new LinkedHashMap<>();
+        for (RangeSummary range : ranges) {
+            String name = rangeNanos.size() < KEPT_NAMES ? range.shortName() : Rates.OTHER;
+            rangeNanos.merge(name, range.openNanos(), Long::sum);
+        }
+        return new Sample(
+                key,
+                takenAt,
+                nanos / 1e9,
+                agent.total(),
+                agent.activity(),
+                agent.classes(),
+                kernels,
+                agent.counters(),
+                agent.spm(),
+                agent.copies(),
+                rangeNanos);
+    }
+
+    /** The share of the window that so many nanoseconds are. */
+    public double share(long nanos) {
+        return nanos / 1e9 / seconds;
+    }
+}

@@ -1,0 +1,21 @@
+package io.rocpulse.rocprof;
+
+import io.rocpulse.diagnosis.SourceState;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How sampling itself is going.
+ *
+ * @param hangs a sentence for each launcher that is overdue and was left running
+ */
+public record Status(
+        SourceState source, Map<Outcome, Long> windows, List<Skipped> skipped, int running, List<String> hangs) {
+    public static final String SOURCE = "rocprof";
+
+    public record Skipped(Subject subject, SkipReason reason) {}
+
+    public boolean suspended() {
+        return source.reason().equals(SkipReason.SUSPENDED.label());
+    }
+}

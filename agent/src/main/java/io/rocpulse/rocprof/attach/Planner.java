@@ -1,0 +1,43 @@
+package io.rocpulse.rocprof.attach;
+
+import io.rocpulse.rocprof.ProcessId;
+import io.rocpulse.rocprof.Profile;
+import io.rocpulse.rocprof.ProfilerOptions;
+import io.rocpulse.rocprof.Recipe;
+import io.rocpulse.rocprof.Skip;
+import io.rocpulse.rocprof.ledger.Contents;
+import io.rocpulse.rocprof.ledger.Entry;
+import io.rocpulse.rocprof.target.Target;
+import io.rocpulse.rocprof.tool.Rocprof;
+import io.rocpulse.rocprof.tool.ToolRunner;
+import io.rocpulse.workload.GpuProcess;
+import java.util.Optional;
+
+/** Decides with which options a process is attached: the ledger's, if it has any, or else its profile's. */
+record Planner(Node node, Vetting vetting, Recipes recipes) {
+    Planner(Node node) {
+        this(node, new Vetting(node.proc(), node.savedOptions()), new Recipes(node));
+    }
+
+    Target targetOf(GpuProcess process) {
+        return new Target(node.proc(), ProcessId.of(process));
+    }
+
+    Recipe recipeFor(GpuProcess process, ProfilerOptions options, Rocprof tool, ToolRunner runner, Contents ledger)
+            throws Skip {
+        Target target = targetOf(process);
+        String name = Consent.askedBy(target);
+        Optional<Entry> entry = ledger.entry(target.id());
+        if (entry.isPresent()) {
+            Consent.requireAllowed(name, options);
+            vetting.requireNoObjection(entry.get(), name);
+            Consent.requireAllowedSpan(process, entry.get().recipe().serializes(), options);
+            return entry.get().recipe();
+        }
+        Profile profile = Consent.requireDefined(name, options);
+        Consent.requireAllowed(name, options);
+        Consent.requireAllowedSpan(process, profile.hasCounters(), options);
+        Vetting.requirePrepared(target);
+        return recipes.of(profile, process.partitions(), tool, runner);
+    }
+}

@@ -1,0 +1,153 @@
+package io.rocpulse.rocprof.attach;
+
+import io.rocpulse.linux.BootClock;
+import io.rocpulse.rocprof.Outcome;
+import io.rocpulse.rocprof.ProcessId;
+import io.rocpulse.rocprof.ProfilerOptions;
+import io.rocpulse.rocprof.Recipe;
+import io.rocpulse.rocprof.Sampler;
+import io.rocpulse.rocprof.Skip;
+import io.rocpulse.rocprof.SkipReason;
+import io.rocpulse.rocprof.Subject;
+import io.rocpulse.rocprof.Window;
+import io.rocpulse.rocprof.WindowRequest;
+import io.rocpulse.rocprof.ledger.Contents;
+import io.rocpulse.rocprof.ledger.Ledger;
+import io.rocpulse.rocprof.tool.Rocprof;
+import io.rocpulse.rocprof.tool.ToolRunner;
+import io.rocpulse.trace.TraceReader;
+import io.rocpulse.workload.GpuProcess;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Takes real windows, with the operator's rocprofv3. */
+public final class RocprofSampler implements Sampler {
+    private final Node node;
+    private final TraceReader reader;
+    private final Toolbox toolbox;
+    private final Planner planner;
+    private final Set<ProcessId> busy = ConcurrentHashMap.newKeySet();
+    private final AtomicLong timeouts = new AtomicLong();
+    private @Nullable Ledger ledger;
+    private @Nullable Context context;
+
+    public RocprofSampler(Node node, TraceReader reader, LongSupplier nanoClock) {
+        this.node = node;
+        this.reader = reader;
+        this.toolbox = new Toolbox(nanoClock);
+        this.planner = new Planner(node);
+    }
+
+    @Override
+    public Readiness prepare(ProfilerOptions options) throws Skip {
+        ToolRunner runner = new ToolRunner(node.environment(), options.limits().timeout(), timeouts::incrementAndGet);
+        Rocprof tool = toolbox.get(options.path(), runner);
+        Toolbox.requireAttach(tool);
+        Ledger locked = lockedLedger();
+        int inherited = new Sweep(node.proc(), node.savedOptions()).run(locked, busy);
+        locked.requireSaved();
+        requireNoRecentDeath(locked.contents(), options);
+        context = new Context(options, tool, runner, locked);
+        return new Readiness(tool.installation().program() + " (" + tool.version() + ")", inherited);
+    }
+
+    @Override
+    public Plan plan(Subject subject) throws Skip {
+        Context ready = Objects.requireNonNull(context);
+        GpuProcess process = subject.process().orElseThrow();
+        Recipe recipe = planner.recipeFor(
+                process,
+                ready.options(),
+                ready.tool(),
+                ready.runner(),
+                ready.ledger().contents());
+        return new Plan(recipe, request -> attach(ProcessId.of(process), recipe, ready, request));
+    }
+
+    @Override
+    public void retire(Subject subject, SkipReason reason) {
+        Ledger locked = ledger;
+        if (locked != null) {
+            subject.process()
+                    .flatMap(process -> locked.contents().entry(ProcessId.of(process)))
+                    .ifPresent(entry -> locked.note(contents -> contents.with(entry.retiredFor(reason))));
+        }
+    }
+
+    @Override
+    public void release() {
+        try {
+            if (ledger != null) {
+                ledger.close();
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(RocprofSampler.class).warn("Cannot unlock the ledger: {}", e.toString());
+        }
+        ledger = null;
+        context = null;
+    }
+
+    @Override
+    public long timeouts() {
+        return timeouts.get();
+    }
+
+    /** The attach may have killed that job, and would then kill the next. */
+    static void requireNoRecentDeath(Contents ledger, ProfilerOptions options) throws Skip {
+        if (ledger.lastDeath() != 0) {
+            Duration left = options.limits().suspendFor().minusNanos(BootClock.nanos() - ledger.lastDeath());
+            if (!left.isNegative()) {
+                throw new Skip(
+                        SkipReason.SUSPENDED,
+                        "a process ended during a window, so nothing is attached for " + (left.toSeconds() + 1)
+                                + " s more");
+            }
+        }
+    }
+
+    private Window attach(ProcessId id, Recipe recipe, Context ready, WindowRequest request) throws Skip {
+        busy.add(id);
+        try {
+            requireNoRecentDeath(ready.ledger().contents(), ready.options());
+            // A job can reach for a second GPU, or a neighbour start a profiler, while a process waits for its turn.
+            List<GpuProcess> processes = node.scan().get();
+            GpuProcess process = processes.stream()
+                    .filter(found -> ProcessId.of(found).equals(id))
+                    .findFirst()
+                    .orElseThrow(() -> new Skip(SkipReason.ENDED, "it no longer uses a GPU"));
+            Consent.requireAllowedSpan(process, recipe.serializes(), ready.options());
+            Attach attach = new Attach(
+                    ready, planner.vetting(), node.savedOptions(), planner.targetOf(process), recipe, reader);
+            if (recipe.serializes()) {
+                planner.vetting()
+                        .requireCountersFree(
+                                Subject.of(process), processes, ready.ledger().contents());
+            }
+            Window window = attach.run(request);
+            if (window.outcome() == Outcome.FAILED && window.cost().occupied().isZero()) {
+                toolbox.doubt();
+            }
+            return window;
+        } finally {
+            busy.remove(id);
+        }
+    }
+
+    private Ledger lockedLedger() throws Skip {
+        if (ledger != null && !ledger.isLocked() && busy.isEmpty()) {
+            release();
+        }
+        if (ledger == null) {
+            ledger = Ledger.open(node.stateDir(), node.bootId());
+        }
+        return ledger;
+    }
+}

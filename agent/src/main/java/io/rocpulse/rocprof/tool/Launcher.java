@@ -1,0 +1,104 @@
+package io.rocpulse.rocprof.tool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rocpulse.linux.ChildSignals;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One rocprofv3 process in attach mode, set up to reach its detach whatever becomes of us.
+ *
+ * <ul>
+ *   <li>It waits at a gate until {@link #release}, so that its PID is in the ledger before it can attach. If we die
+ *       first, it ends there.
+ *   <li>It ignores the usual signals, which would end it with no detach. rocprofv3 installs its own SIGINT handler once
+ *       that is safe, whatever it inherited.
+ *   <li>It prints to a file, since a pipe that loses its reader would fail its next print. The file's room is taken in
+ *       advance, since a full disk would too.
+ * </ul>
+ */
+public final class Launcher implements AutoCloseable {
+    private static final String SCRIPT =
+            "trap '' HUP INT QUIT TERM; read -r gate || exit 1; exec \"$@\" </dev/null 1<>\"$0\" 2>&1";
+    private static final int LOG_BYTES = 16 * 1024;
+
+    private final Process process;
+    private final Path log;
+
+    private Launcher(Process process, Path log) {
+        this.process = process;
+        this.log = log;
+    }
+
+    /** @param spillFolder as the target sees it */
+    public static Launcher startGated(
+            ToolRunner runner, Installation installation, List<String> arguments, Path spillFolder, Path log)
+            throws IOException {
+        Files.write(log, new byte[LOG_BYTES]);
+        ProcessBuilder builder = runner.shell(SCRIPT, log.toString(), installation.program(), arguments)
+                .redirectOutput(Redirect.DISCARD);
+        builder.environment().put("ROCPROF_TMPDIR", spillFolder.toString());
+        return new Launcher(builder.start(), log);
+    }
+
+    /** What a launcher printed, also one that an earlier daemon started. Empty if that cannot be read. */
+    public static String outputIn(Path log) {
+        try (InputStream in = Files.newInputStream(log)) {
+            byte[] bytes = in.readNBytes(16 * LOG_BYTES);
+            int length = 0;
+            while (length < bytes.length && bytes[length] != 0) {
+                length++;
+            }
+            return new String(bytes, 0, length, UTF_8);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    public int pid() {
+        return (int) process.pid();
+    }
+
+    public void release() throws IOException {
+        try (OutputStream gate = process.getOutputStream()) {
+            gate.write('\n');
+        }
+    }
+
+    public String output() {
+        return outputIn(log);
+    }
+
+    /** Whether it has ended. */
+    public boolean await(Duration longest) throws InterruptedException {
+        return process.waitFor(longest.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    public int exitCode() {
+        return process.exitValue();
+    }
+
+    /** Only for {@link Stage#RECORDING}, and only once. */
+    public void detachEarly() {
+        ChildSignals.interrupt(process);
+    }
+
+    /** Can kill the job, or leave it recording, once the launcher is past {@link Stage#STARTING}. */
+    public void kill() {
+        ChildSignals.killTree(process);
+    }
+
+    /** Ends a launcher that still waits at the gate, and leaves any other running. */
+    @Override
+    public void close() throws IOException {
+        process.getOutputStream().close();
+    }
+}

@@ -1,0 +1,36 @@
+package io.rocpulse.rocprof.tool;
+
+import java.util.regex.Pattern;
+
+/** How far a launcher has come, by what it printed. Its exit code does not tell: a failed detach exits with 0. */
+public enum Stage {
+    /** It has not touched the target. */
+    STARTING(""),
+    /** Injected code may be running in the target. A signal now can kill the job. */
+    ATTACHING("^Attaching to PID"),
+    ATTACHED("^Attaching to PID.*:: success"),
+    /** The only stage in which SIGINT leads to exactly one detach. */
+    RECORDING("^Attaching for"),
+    DETACHING("^Detaching\\."),
+    DETACHED("^Detaching from PID.*:: success");
+
+    private final Pattern line;
+
+    Stage(String line) {
+        this.line = Pattern.compile(line, Pattern.MULTILINE);
+    }
+
+    public static Stage shownBy(String output) {
+        Stage reached = STARTING;
+        for (Stage stage : values()) {
+            if (stage.line.matcher(output).find()) {
+                reached = stage;
+            }
+        }
+        return reached;
+    }
+
+    public boolean reached(Stage other) {
+        return compareTo(other) >= 0;
+    }
+}

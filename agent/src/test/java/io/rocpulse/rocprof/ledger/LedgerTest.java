@@ -1,0 +1,106 @@
+package io.rocpulse.rocprof.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.rocpulse.linux.FileIdentity;
+import io.rocpulse.rocprof.ProcessId;
+import io.rocpulse.rocprof.Recipe;
+import io.rocpulse.rocprof.Skip;
+import io.rocpulse.rocprof.SkipReason;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerTest {
+    private static final Entry ENTRY = Entry.first(
+                    new ProcessId(4711, 99),
+                    new FileIdentity(-2, 100),
+                    new Recipe("mine", List.of("--kernel-include-regex=a b\n%2F+é", "")),
+                    Path.of("/tmp/rocpulse-4711-ab"),
+                    "/opt/rocm/lib/tool.so:1:2")
+            .opened(new ProcessId(4712, 100))
+            .retiredFor(SkipReason.GAVE_UP);
+
+    @TempDir
+    Path state;
+
+    @Test
+    void entriesOutliveTheDaemonButNotTheBoot() throws Exception {
+        save();
+
+        assertThat(Ledger.peek(state, "boot"))
+                .isEqualTo(Contents.empty("boot").with(ENTRY).withDeathAt(5));
+        assertThat(Ledger.peek(state, "boot").entry(new ProcessId(4711, 98))).isEmpty();
+        assertThat(Ledger.peek(state, "next boot")).isEqualTo(Contents.empty("next boot"));
+    }
+
+    @Test
+    void onlyOneHolderAtATime() throws Exception {
+        try (Ledger held = Ledger.open(state, "boot")) {
+            assertThat(refusal().reason()).isEqualTo(SkipReason.LEDGER_LOCKED);
+        }
+        Ledger.open(state, "boot").close();
+    }
+
+    @Test
+    void everyCutAndEveryChangedByteIsNoticedAndTheFileIsLeftAsItIs() throws Exception {
+        Path file = save();
+        byte[] whole = Files.readAllBytes(file);
+
+        for (int at = 0; at < whole.length; at++) {
+            byte[] changed = whole.clone();
+            changed[at] ^= 1;
+            for (byte[] damaged : List.of(changed, Arrays.copyOf(whole, at))) {
+                Files.write(file, damaged);
+                assertThat(refusal().reason()).isEqualTo(SkipReason.LEDGER_CORRUPT);
+                assertThat(file).hasBinaryContent(damaged);
+            }
+        }
+    }
+
+    @Test
+    void aLaterFormatIsNamedAsSuch() throws Exception {
+        Files.writeString(state.resolve("ledger"), "rocpulse-ledger 2\n");
+
+        assertThat(refusal().detail()).endsWith("has a format that this rocpulse does not know");
+    }
+
+    @Test
+    void aChangeThatCouldNotBeSavedIsKeptAndSavedLater() throws Exception {
+        try (Ledger ledger = Ledger.open(state, "boot")) {
+            Path obstacle = Files.createDirectories(state.resolve("ledger.new/obstacle"));
+            ledger.note(contents -> contents.with(ENTRY));
+            assertThat(catchThrowableOfType(Skip.class, ledger::requireSaved).reason())
+                    .isEqualTo(SkipReason.LEDGER_UNWRITABLE);
+
+            Files.delete(obstacle);
+            ledger.requireSaved();
+        }
+        assertThat(Ledger.peek(state, "boot").entries()).containsValue(ENTRY);
+    }
+
+    @Test
+    void aRemovedLockFileEndsTheRightToWrite() throws Exception {
+        try (Ledger ledger = Ledger.open(state, "boot")) {
+            Files.delete(state.resolve("ledger.lock"));
+
+            assertThat(catchThrowableOfType(Skip.class, () -> ledger.update(contents -> contents.with(ENTRY))))
+                    .hasMessageEndingWith("its lock is lost");
+        }
+    }
+
+    private Path save() throws Exception {
+        try (Ledger ledger = Ledger.open(state, "boot")) {
+            ledger.update(contents -> contents.with(ENTRY).withDeathAt(5));
+        }
+        return state.resolve("ledger");
+    }
+
+    private Skip refusal() {
+        return catchThrowableOfType(Skip.class, () -> Ledger.open(state, "boot"));
+    }
+}
