@@ -28,7 +28,7 @@ final class FrameReader {
         while (fill(1)) {
             Optional<Message> message = frameHere();
             if (message.isPresent()) {
-                chatter.reset();
+                forgetChatter();
                 return message;
             }
             byte stray = unread.get();
@@ -39,9 +39,16 @@ final class FrameReader {
         return Optional.empty();
     }
 
-    /** The start of what was printed since the last frame, on one line. After a crash it says why. */
+    /** The start of what was printed since the last frame, or of a crash report, on one line. */
     String chatter() {
         return chatter.toString(UTF_8).replaceAll("[#\\s]+", " ").strip();
+    }
+
+    /** Other threads go on sending frames while the JVM reports a crash. */
+    private void forgetChatter() {
+        if (chatter.size() > 0 && !chatter.toString(UTF_8).contains("A fatal error")) {
+            chatter.reset();
+        }
     }
 
     private Optional<Message> frameHere() throws IOException {

@@ -88,7 +88,7 @@ public final class HardwareSource implements GpuSource {
         return supervisor.livePids().size();
     }
 
-    private Setup currentSetup(Fleet fleet) {
+    private Setup currentSetup(Fleet fleet) throws InterruptedException {
         long now = nanoClock.getAsLong();
         if (setup != null && now - scannedAt < SCAN_INTERVAL.toNanos()) {
             return setup;
@@ -96,6 +96,10 @@ public final class HardwareSource implements GpuSource {
         PollOptions wanted = options.get();
         Inventory inventory = topology.scan();
         Optional<LibrarySearch.Found> found = search.find(wanted.library());
+        // A scan can wait on a driver that is being unloaded, for longer than a pause waits for this thread.
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
         Setup scanned = new Setup(
                 inventory,
                 found,

@@ -86,8 +86,10 @@ final class Supervisor {
             return workerFailed();
         }
         if (!pollOnce(shift, fleet)) {
+            // The next poll follows a crash at once, so one crash is not yet the source's failure.
+            boolean crashed = shift.worker.exit().isPresent();
             lose(shift);
-            return workerFailed();
+            return shift.library.filter(known -> crashed && shift.withLibrary).orElseGet(this::workerFailed);
         }
         if (age(shift).compareTo(SETTLED) > 0) {
             earlyCrashes = shift.withLibrary ? 0 : Math.min(earlyCrashes, CRASH_LOOP);

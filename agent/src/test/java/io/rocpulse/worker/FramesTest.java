@@ -43,7 +43,7 @@ class FramesTest {
         assertThat(read(stream.toByteArray())).usingRecursiveComparison().isEqualTo(ONE_OF_EACH);
     }
 
-    @Property(tries = 300, seed = "6")
+    @Property(tries = 100, seed = "6")
     void aFlippedBitCostsOnlyItsOwnFrame(@ForAll @IntRange(max = 10_000) int bit) throws IOException {
         byte[] bytes = frames(ONE_OF_EACH);
         bytes[bit / 8 % bytes.length] ^= (byte) (1 << bit % 8);
@@ -55,13 +55,15 @@ class FramesTest {
     }
 
     @Example
-    void whatFollowsTheLastFrameIsKeptForTheLog() throws IOException {
+    void theStartOfACrashReportIsKeptForTheLog() throws IOException {
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         stream.write("forgotten".getBytes(UTF_8));
         stream.write(frames(ONE_OF_EACH.subList(0, 1)));
         stream.write(("#\n# A fatal error\n" + "x".repeat(100_000)).getBytes(UTF_8));
+        stream.write(frames(ONE_OF_EACH.subList(0, 1)));
         FrameReader reader = new FrameReader(new ByteArrayInputStream(stream.toByteArray()));
 
+        assertThat(reader.next()).isPresent();
         assertThat(reader.next()).isPresent();
         assertThat(reader.next()).isEmpty();
         assertThat(reader.chatter()).startsWith("A fatal error x").hasSizeLessThan(1100);

@@ -1,5 +1,6 @@
 package io.rocpulse.e2e.gpu;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Child;
@@ -72,6 +73,36 @@ abstract class GpuRig {
         return Child.patiently()
                 .until(() -> daemon.process().handle().children().toList(), children -> children.size() == 1)
                 .get(0);
+    }
+
+    /** Stops the rig from rewriting a GPU's table, and returns the table's file. */
+    Path hold(int gpu) throws IOException {
+        replace(rig.tree().resolve("hold/" + gpu), new byte[0]);
+        daemon.awaitScrape(scrape -> assertThat(scrape.value("amdgpu_reading_age_seconds", "gpu", gpu))
+                .isGreaterThan(0.6));
+        return rig.device(gpu).resolve("gpu_metrics");
+    }
+
+    void release(int gpu) throws IOException {
+        Files.delete(rig.device(gpu).resolve("gpu_metrics"));
+        Files.delete(rig.tree().resolve("hold/" + gpu));
+    }
+
+    /** Puts a FIFO in a file's place, so that whoever opens it never returns. */
+    static void hang(Path file) throws IOException {
+        Child.run("mkfifo", file.resolveSibling(".fifo")).outOfSuccess();
+        Files.move(file.resolveSibling(".fifo"), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    static List<String> openFiles(ProcessHandle process) {
+        return Child.run("find", "/proc/" + process.pid() + "/fd", "-type", "l", "-printf", "%l\\n")
+                .out()
+                .lines()
+                .toList();
+    }
+
+    static void replace(Path file, String text) throws IOException {
+        replace(file, text.getBytes(UTF_8));
     }
 
     /** Replaces a file in one step, as the kernel's contents change. */

@@ -106,8 +106,7 @@ class LibraryIT extends GpuRig {
     @Test
     void aWorkerStuckInACallEndsWhenTheDaemonIsKilled() throws IOException {
         rig(Library.V27, "--gpus 1");
-        Files.delete(rig.device(0).resolve("gpu_metrics"));
-        Child.run("mkfifo", rig.device(0).resolve("gpu_metrics")).outOfSuccess();
+        hang(rig.device(0).resolve("gpu_metrics"));
         start(rocpulse());
         Path status = Path.of("/proc/" + worker().pid() + "/status");
 
