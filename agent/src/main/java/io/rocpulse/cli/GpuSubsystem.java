@@ -167,7 +167,6 @@ final class GpuSubsystem implements Subsystem {
     }
 
     private void takeNote() {
-        health.verdicts();
         if (!host.demo()) {
             log.note(report(), statuses());
         }

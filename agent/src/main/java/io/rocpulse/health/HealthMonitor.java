@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** Judges every GPU. It knows as new what has changed between two calls, so it must be asked often. Thread-safe. */
+/** Judges every GPU. It knows as new what has changed between two calls, so every snapshot asks it. Thread-safe. */
 public final class HealthMonitor {
     private final Supplier<List<GpuStatus>> gpus;
     private final Supplier<Duration> errorHold;

@@ -63,7 +63,8 @@ public record HardwareReport(Inventory inventory, LibraryState library) {
 
     private SourceState libraryState() {
         String name = Source.AMDSMI.label();
-        String detail = (libraryDetail() + ". " + library.condition().remedy()).strip();
+        String remedy = library.condition().remedy();
+        String detail = libraryDetail() + (remedy.isEmpty() ? "" : ". " + remedy);
         if (library.delivers()) {
             return SourceState.up(name, detail);
         }

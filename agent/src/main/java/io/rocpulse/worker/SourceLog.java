@@ -1,14 +1,17 @@
 package io.rocpulse.worker;
 
+import io.rocpulse.amdsmi.LibraryState.Condition;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.diagnosis.SourceState;
 import io.rocpulse.gpu.Availability;
 import io.rocpulse.gpu.GpuStatus;
+import io.rocpulse.gpu.Source;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,19 +23,15 @@ public final class SourceLog {
     private final LongSupplier nanoClock;
     private final Map<String, String> logged = new HashMap<>();
     private final Map<List<String>, Long> loggedAt = new HashMap<>();
+    private @Nullable HardwareReport fullyLogged;
 
     public SourceLog(LongSupplier nanoClock) {
         this.nanoClock = nanoClock;
     }
 
     public void note(HardwareReport report, List<GpuStatus> gpus) {
-        for (SourceState state : report.sources()) {
-            boolean ofLibrary = state.source().equals("amdsmi");
-            boolean assumed =
-                    ofLibrary && !report.library().condition().remedy().isEmpty();
-            if (isNews(state.source(), state.reason())) {
-                log(!state.up() || assumed, state.source() + ": " + state.detail());
-            }
+        if (!report.equals(fullyLogged)) {
+            noteSources(report);
         }
         for (GpuStatus status : gpus) {
             String subject = "GPU " + status.gpu().index();
@@ -42,6 +41,20 @@ public final class SourceLog {
                 log(
                         state.failing() || state == Availability.GONE,
                         subject + " at " + status.gpu().bdf() + ": " + state.explanation());
+            }
+        }
+    }
+
+    private void noteSources(HardwareReport report) {
+        fullyLogged = report;
+        for (SourceState state : report.sources()) {
+            boolean assumed = state.source().equals(Source.AMDSMI.label())
+                    && report.library().condition() == Condition.ASSUMED_LAYOUT;
+            String summary = assumed ? Condition.ASSUMED_LAYOUT.label() : state.reason();
+            if (isNews(state.source(), summary)) {
+                log(!state.up() || assumed, state.source() + ": " + state.detail());
+            } else if (!summary.equals(logged.get(state.source()))) {
+                fullyLogged = null;
             }
         }
     }

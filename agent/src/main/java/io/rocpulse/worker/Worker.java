@@ -13,7 +13,7 @@ interface Worker {
     /**
      * How a worker came to an end by itself.
      *
-     * @param killed by SIGKILL or SIGTERM, which the library cannot be blamed for
+     * @param killed by a signal from outside, which the library cannot be blamed for
      */
     record Exit(boolean killed, String description) {}
 

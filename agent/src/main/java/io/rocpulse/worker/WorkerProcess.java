@@ -16,6 +16,7 @@ final class WorkerProcess implements Worker {
     private static final Duration TIME_TO_END = Duration.ofMillis(1500);
 
     private static final Duration TIME_TO_DIE = Duration.ofMillis(500);
+    private static final int AFTER_SIGINT = 128 + 2;
     private static final int AFTER_SIGKILL = 128 + 9;
     private static final int AFTER_SIGTERM = 128 + 15;
 
@@ -101,13 +102,27 @@ final class WorkerProcess implements Worker {
             return;
         }
         int status = endsWithin(TIME_TO_DIE) ? process.exitValue() : -1;
+        boolean asked = status == AFTER_SIGINT || status == AFTER_SIGTERM;
+        if (asked && !daemonStays()) {
+            return;
+        }
         String said = frames.chatter();
         exit = Optional.of(new Exit(
-                status == AFTER_SIGKILL || status == AFTER_SIGTERM,
+                asked || status == AFTER_SIGKILL,
                 "ended with status " + status + (said.isEmpty() ? "" : " after printing: " + said)));
         messages.offer(Optional.empty());
         if (!ending) {
             onExit.run();
+        }
+    }
+
+    /** Ctrl-C reaches the daemon too, and a worker that it is about to end anyway has not crashed. */
+    private static boolean daemonStays() {
+        try {
+            Thread.sleep(TIME_TO_DIE.toMillis());
+            return true;
+        } catch (InterruptedException ended) {
+            return false;
         }
     }
 
