@@ -46,7 +46,7 @@ class NodeReaderTest {
     private SysfsTree tree;
     private NodeReader reader;
 
-    private final class FakeLibrary implements GpuLibrary {
+    private static final class FakeLibrary implements GpuLibrary {
         final List<Bdf> reads = new CopyOnWriteArrayList<>();
         volatile CompletableFuture<Void> firstGpuAnswers = CompletableFuture.completedFuture(null);
         volatile boolean started;
