@@ -1,0 +1,65 @@
+{{- define "rocpulse.name" -}}
+{{ ternary .Release.Name (printf "%s-rocpulse" .Release.Name) (contains "rocpulse" .Release.Name) | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "rocpulse.selector" -}}
+app.kubernetes.io/name: rocpulse
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{/* Ends with the labels, so that a caller can add more. */}}
+{{- define "rocpulse.metadata" -}}
+name: {{ include "rocpulse.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "rocpulse.selector" . | nindent 2 }}
+  app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
+{{/* The Secrets that are mounted, by the name of their folder under /etc/rocpulse-secrets. */}}
+{{- define "rocpulse.secrets" -}}
+tls: {{ .Values.tls.secretName | quote }}
+auth: {{ .Values.auth.secretName | quote }}
+otlp-ca: {{ .Values.otlp.caSecretName | quote }}
+otlp-client: {{ .Values.otlp.clientSecretName | quote }}
+{{- end }}
+
+{{- define "rocpulse.settingsFromValues" -}}
+state-dir: /var/lib/rocpulse
+http:
+  listen: "0.0.0.0:{{ .Values.port }}"
+  {{- if .Values.tls.secretName }}
+  tls:
+    cert-file: /etc/rocpulse-secrets/tls/tls.crt
+    key-file: /etc/rocpulse-secrets/tls/tls.key
+  {{- end }}
+  {{- if .Values.auth.secretName }}
+  auth:
+    token-file: /etc/rocpulse-secrets/auth/token
+  {{- end }}
+{{- if .Values.otlp.endpoint }}
+otlp:
+  endpoint: {{ .Values.otlp.endpoint | quote }}
+  protocol: {{ .Values.otlp.protocol }}
+  interval: {{ .Values.otlp.interval }}
+  {{- if or .Values.otlp.caSecretName .Values.otlp.clientSecretName }}
+  tls:
+    {{- if .Values.otlp.caSecretName }}
+    ca-file: /etc/rocpulse-secrets/otlp-ca/ca.crt
+    {{- end }}
+    {{- if .Values.otlp.clientSecretName }}
+    cert-file: /etc/rocpulse-secrets/otlp-client/tls.crt
+    key-file: /etc/rocpulse-secrets/otlp-client/tls.key
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- if .Values.attach.enabled }}
+rocprof:
+  enabled: true
+{{- end }}
+{{- end }}
+
+{{/* JSON, which is also HOCON. */}}
+{{- define "rocpulse.settings" -}}
+{{ dict "rocpulse" (mergeOverwrite (include "rocpulse.settingsFromValues" . | fromYaml) .Values.settings) | toPrettyJson }}
+{{- end }}

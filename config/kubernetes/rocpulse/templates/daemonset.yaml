@@ -1,0 +1,174 @@
+{{- $attach := .Values.attach.enabled }}
+{{- $owners := .Values.owners.enabled }}
+{{- $privileged := .Values.devices.enabled }}
+{{- $rocm := ternary .Values.attach.hostRocmPath "" $attach }}
+{{- $secrets := include "rocpulse.secrets" . | fromYaml }}
+{{- $scheme := ternary "HTTPS" "HTTP" (not (empty .Values.tls.secretName)) -}}
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  {{- include "rocpulse.metadata" . | nindent 2 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "rocpulse.selector" . | nindent 6 }}
+  updateStrategy:
+    rollingUpdate:
+      maxUnavailable: 10%
+  template:
+    metadata:
+      labels:
+        {{- include "rocpulse.selector" . | nindent 8 }}
+        {{- with .Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      annotations:
+        checksum/settings: {{ include "rocpulse.settings" . | sha256sum }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      automountServiceAccountToken: false
+      # The variables made for a Service named rocpulse would be read as settings.
+      enableServiceLinks: false
+      {{- if or $owners $attach }}
+      # The driver reports processes by their PIDs on the host.
+      hostPID: true
+      {{- end }}
+      {{- if $attach }}
+      terminationGracePeriodSeconds: {{ .Values.attach.terminationGracePeriodSeconds }}
+      {{- end }}
+      {{- with .Values.priorityClassName }}
+      priorityClassName: {{ . }}
+      {{- end }}
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ . }}
+        {{- end }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.gpuNodeLabels }}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              {{- range . }}
+              - matchExpressions: [{key: {{ . }}, operator: Exists}]
+              {{- end }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      containers:
+        - name: rocpulse
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args: [run]
+          env:
+            - name: ROCPULSE_NODE_NAME
+              valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            {{- with $rocm }}
+            - name: ROCM_PATH
+              value: {{ . | quote }}
+            {{- end }}
+            {{- with .Values.otlp.headersSecretName }}
+            - name: OTEL_EXPORTER_OTLP_HEADERS
+              valueFrom: {secretKeyRef: {name: {{ . }}, key: headers}}
+            {{- end }}
+          ports:
+            - name: metrics
+              containerPort: {{ .Values.port }}
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 20
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 20
+            timeoutSeconds: 5
+          resources:
+            {{- toYaml (ternary .Values.attach.resources .Values.resources $attach) | nindent 12 }}
+          securityContext:
+            readOnlyRootFilesystem: true
+            {{- if or $owners $attach $privileged }}
+            # The kubelet's socket admits only uid 0, and other uids are given no capabilities.
+            runAsUser: 0
+            runAsGroup: 0
+            {{- else }}
+            runAsNonRoot: true
+            {{- end }}
+            {{- if $privileged }}
+            privileged: true
+            {{- else }}
+            allowPrivilegeEscalation: false
+            seccompProfile: {type: RuntimeDefault}
+            capabilities:
+              drop: [ALL]
+              {{- if $attach }}
+              # To attach; to open a workload's memory; and to handle its output as its user.
+              add: [SYS_PTRACE, DAC_OVERRIDE, SETUID, SETGID]
+              {{- end }}
+            {{- if $attach }}
+            # The runtime's AppArmor profile forbids tracing a process that has another.
+            appArmorProfile: {type: Unconfined}
+            {{- end }}
+            {{- if or $owners $attach }}
+            # Where SELinux enforces, an ordinary container may not look at other containers' processes.
+            seLinuxOptions: {type: spc_t}
+            {{- end }}
+            {{- end }}
+          volumeMounts:
+            - {name: settings, mountPath: /etc/rocpulse, readOnly: true}
+            - {name: state, mountPath: /var/lib/rocpulse}
+            - {name: tmp, mountPath: /tmp}
+            {{- if $owners }}
+            - {name: pod-resources, mountPath: /var/lib/kubelet/pod-resources, readOnly: true}
+            - {name: container-links, mountPath: /var/log/containers, readOnly: true}
+            {{- end }}
+            {{- with $rocm }}
+            - {name: rocm, mountPath: {{ . | quote }}, readOnly: true}
+            {{- end }}
+            {{- range $folder, $secret := $secrets }}
+            {{- if $secret }}
+            - {name: {{ $folder }}, mountPath: /etc/rocpulse-secrets/{{ $folder }}, readOnly: true}
+            {{- end }}
+            {{- end }}
+      volumes:
+        - name: settings
+          configMap: {name: {{ include "rocpulse.name" . }}}
+        - name: state
+          {{- if $attach }}
+          hostPath: {path: {{ .Values.attach.hostStateDir | quote }}, type: DirectoryOrCreate}
+          {{- else }}
+          emptyDir: {}
+          {{- end }}
+        - name: tmp
+          emptyDir: {}
+        {{- if $owners }}
+        # The folder, since the kubelet makes a new socket each time it starts.
+        - name: pod-resources
+          hostPath: {path: "{{ .Values.owners.kubeletDir }}/pod-resources", type: Directory}
+        # Only links, whose names say which pod a container is in. The logs that they point to are not mounted.
+        - name: container-links
+          hostPath: {path: /var/log/containers}
+        {{- end }}
+        {{- with $rocm }}
+        - name: rocm
+          hostPath: {path: {{ . | quote }}, type: Directory}
+        {{- end }}
+        {{- range $folder, $secret := $secrets }}
+        {{- if $secret }}
+        - name: {{ $folder }}
+          secret: {secretName: {{ $secret }}}
+        {{- end }}
+        {{- end }}

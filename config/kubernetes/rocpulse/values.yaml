@@ -1,0 +1,91 @@
+image:
+  # No image is published. Build the Dockerfile, push it, and name it here.
+  repository: rocpulse
+  # Empty means the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+port: 9494
+
+# Any of rocpulse's settings, as in docs/configuration.md. They win over what the other values set.
+settings: {}
+#  poll: {interval: 500ms}
+
+# Pod names on the metrics. Needs uid 0, the host's PID namespace and two read-only host folders.
+owners:
+  enabled: true
+  kubeletDir: /var/lib/kubelet
+
+# Opens /dev/kfd and /dev/dri, for the driver's fault and reset events. Kubernetes allows that only to a privileged
+# container, or to one that takes a GPU away from the workloads.
+devices:
+  enabled: false
+
+# Samples the kernels of pods that ask for it. Read docs/profiling.md first.
+attach:
+  enabled: false
+  # A ROCm on the host, mounted at the same path. Empty when rocprofv3 is in the image.
+  hostRocmPath: ""
+  # The ledger must outlive this pod: attaching to a workload again with other options would abort it.
+  hostStateDir: /var/lib/rocpulse
+  # A detach can take two minutes.
+  terminationGracePeriodSeconds: 200
+  # In place of the resources below, to cover rocprofv3 too.
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 768Mi}
+
+# There is no CPU limit, since throttling would only make readings late.
+resources:
+  requests: {cpu: 20m, memory: 128Mi}
+  limits: {memory: 320Mi}
+
+tls:
+  # A Secret with tls.crt and tls.key. It switches the port to HTTPS.
+  secretName: ""
+
+auth:
+  # A Secret with the key "token", which scrapes must then send as a bearer token.
+  secretName: ""
+
+otlp:
+  # Such as http://collector.monitoring:4318. Empty means no push.
+  endpoint: ""
+  protocol: http/protobuf
+  interval: 15s
+  # A Secret with the key "headers", in the form name=value,name=value.
+  headersSecretName: ""
+  # A Secret with ca.crt, the authority to trust.
+  caSecretName: ""
+  # A Secret with tls.crt and tls.key, the client's certificate.
+  clientSecretName: ""
+
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  # Whatever the Prometheus resource's serviceMonitorSelector asks for.
+  labels: {}
+  # With tls.secretName. Empty means: trust that Secret's ca.crt, and expect the name <service>.<namespace>.svc.
+  tlsConfig: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A node qualifies by having any one of these labels: the first two are the AMD GPU Operator's, the next
+# node-feature-discovery's, and the last that of AMD's node labeller. An empty list means every node.
+gpuNodeLabels:
+  - feature.node.kubernetes.io/amd-gpu
+  - feature.node.kubernetes.io/amd-vgpu
+  - feature.node.kubernetes.io/pci-1200_1002.present
+  - amd.com/gpu.family
+nodeSelector: {}
+
+# GPU nodes are usually reserved by a taint. NoExecute is not tolerated, so that maintenance can still evict this pod.
+tolerations:
+  - {operator: Exists, effect: NoSchedule}
+
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
