@@ -115,8 +115,8 @@ spec:
             capabilities:
               drop: [ALL]
               {{- if $attach }}
-              # To attach; to open a workload's memory; and to handle its output as its user.
-              add: [SYS_PTRACE, DAC_OVERRIDE, SETUID, SETGID]
+              # To attach; to read a workload's environment; and to handle its output as its user.
+              add: [SYS_PTRACE, DAC_READ_SEARCH, SETUID, SETGID]
               {{- end }}
             {{- if $attach }}
             # The runtime's AppArmor profile forbids tracing a process that has another.
