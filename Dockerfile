@@ -12,7 +12,9 @@ RUN apt-get update \
 WORKDIR /src
 COPY . .
 RUN mvn -B -ntp -q -Dquick -Dmaven.test.skip package \
-    && agent/src/dist/add-runtime agent/target/rocpulse "$(dirname "$(dirname "$(readlink -f /usr/bin/javac)")")"
+    && jdk=/usr/lib/jvm/java-17-openjdk-amd64 \
+    && agent/src/dist/add-runtime agent/target/rocpulse $jdk \
+    && agent/src/dist/share-classes agent/target/rocpulse $jdk
 
 FROM $BASE
 ARG AMDSMI="libamd-smi27 libdrm-amdgpu1"
@@ -33,6 +35,6 @@ EXPOSE 9494
 # The certificate, if there is one, is for the node's name and not for the loopback address.
 HEALTHCHECK --interval=30s --timeout=10s --start-period=30s \
     CMD listen=${ROCPULSE_HTTP_LISTEN:-:9494}; url=127.0.0.1:${listen##*:}/healthz; \
-        curl -fs --noproxy '*' "http://$url" || curl -fsSk --noproxy '*' "https://$url"
+        curl -fs -m 4 --noproxy '*' "http://$url" || curl -fsSk -m 4 --noproxy '*' "https://$url"
 ENTRYPOINT ["rocpulse"]
 CMD ["run"]

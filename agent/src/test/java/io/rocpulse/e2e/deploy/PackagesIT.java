@@ -48,6 +48,9 @@ class PackagesIT {
 
             assertThat(daemon.process().handle().info().command())
                     .hasValue(home.resolve("runtime/bin/java").toString());
+            assertThat(Path.of("/proc/" + daemon.process().pid() + "/maps"))
+                    .content()
+                    .containsPattern("lib/classes-\\d+\\.jsa");
             assertThat(daemon.log()).contains("Cannot notify systemd");
         }
     }
