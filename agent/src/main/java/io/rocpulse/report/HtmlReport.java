@@ -13,6 +13,9 @@ import java.util.List;
 
 /** One page that needs no other file and runs no script. */
 public final class HtmlReport {
+    /** Spread over the whole page, a table with so few is hard to follow. */
+    private static final int FEW_COLUMNS = 5;
+
     private final Report report;
     private final Html page = new Html();
 
@@ -91,7 +94,10 @@ public final class HtmlReport {
     }
 
     private static Html table(Grid grid) {
-        Html table = new Html().add("<div class=\"scroll\"><table><thead><tr>");
+        Html table = new Html()
+                .add(
+                        "<div class=\"scroll\"><table class=\"{}\"><thead><tr>",
+                        grid.columns().size() <= FEW_COLUMNS ? "few" : "many");
         for (Column column : grid.columns()) {
             table.add("<th class=\"{}\">{}</th>", styleOf(column), column.heading());
         }
@@ -111,6 +117,9 @@ public final class HtmlReport {
     }
 
     private static String styleOf(Column column) {
+        if (column.cells().stream().anyMatch(cell -> Double.isFinite(cell.share()))) {
+            return "number share";
+        }
         return column.isNumeric() ? "number" : column.kind() == Grid.Kind.NAME ? "name" : "text";
     }
 

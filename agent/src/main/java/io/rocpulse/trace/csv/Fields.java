@@ -9,6 +9,7 @@ import java.util.Arrays;
  */
 final class Fields {
     private static final byte QUOTE = '"';
+    private static final char NO_BREAK_SPACE = 0xA0;
 
     final byte delimiter;
     byte[] bytes = {};
@@ -88,13 +89,15 @@ final class Fields {
         return cuts[column + 1];
     }
 
-    /** Without the blanks and quotes around it. Doubled quotes are undone only if there is no single one. */
+    /** Without the quotes and the blanks inside and outside them. Doubled quotes are undone only if there is no single one. */
     String text(int column) {
-        String text = Bytes.text(bytes, from(column), to(column)).strip();
+        String text = Bytes.text(bytes, from(column), to(column))
+                .replace(NO_BREAK_SPACE, ' ')
+                .trim();
         if (text.length() < 2 || text.charAt(0) != QUOTE || text.charAt(text.length() - 1) != QUOTE) {
             return text;
         }
-        String inside = text.substring(1, text.length() - 1);
+        String inside = text.substring(1, text.length() - 1).trim();
         return inside.replace("\"\"", "").indexOf(QUOTE) < 0 ? inside.replace("\"\"", "\"") : inside;
     }
 

@@ -70,11 +70,11 @@ final class Lines {
         return true;
     }
 
-    /** Whether the line is a comment, or holds only empty fields. */
+    /** Whether the line is a comment or a Markdown fence, or holds only empty fields. */
     boolean isBlank() {
         for (int i = start; i < end; i++) {
             int c = buffer[i] & 0xff;
-            if (c > ' ' && c != '"' && c != ',' && c != ';' && c != '|') {
+            if (c > ' ' && c != '"' && c != ',' && c != ';' && c != '|' && c != '`') {
                 return i == start && c == '#';
             }
         }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** Reads numbers as spreadsheets rewrite them: grouped, with a decimal comma, or in scientific notation. */
 final class Spelling {
     private static final int LONGEST_NUMBER = 64;
-    private static final Pattern DECORATION = Pattern.compile("^[=']|[\"'\\s\\u00a0\\u202f\\u2019]");
+    private static final Pattern DECORATION = Pattern.compile("^[=']|[\"'\\s\\u202f\\u2019]");
     private static final Pattern GROUPED =
             Pattern.compile("([1-9]\\d{0,2}([.,])(?:\\d{2,3}\\2)*\\d{3})(?:(?!\\2)[.,](\\d*))?");
     private static final Pattern PLAIN = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");

@@ -100,6 +100,10 @@ public final class CounterTally implements Tally<CounterTally> {
         });
     }
 
+    boolean has(Name kernel) {
+        return byKernel.containsKey(kernel.id());
+    }
+
     Set<String> counterNames() {
         return counterNames;
     }

@@ -43,17 +43,25 @@ final class GpuRecords {
      */
     List<Sourced<DispatchTally>> dispatchesOfOnePass() {
         Map<String, Set<String>> countersByRun = new HashMap<>();
-        List<Sourced<DispatchTally>> counted = new ArrayList<>();
         for (Sourced<CounterTally> part : counters) {
             countersByRun
                     .computeIfAbsent(part.recording().run(), run -> new HashSet<>())
                     .addAll(part.tally().counterNames());
-            counted.add(new Sourced<>(part.recording(), part.tally().dispatches));
         }
-        List<Sourced<DispatchTally>> traced = Sourced.distinct(dispatches);
+        List<Sourced<CounterTally>> counted = counters();
         Map<Set<String>, List<Sourced<DispatchTally>>> passes = new LinkedHashMap<>();
-        for (Sourced<DispatchTally> part : traced.isEmpty() ? Sourced.distinct(counted) : traced) {
+        for (Sourced<DispatchTally> part : tracedOrElseCounted(counted)) {
             Set<String> pass = countersByRun.getOrDefault(part.recording().run(), Set.of());
+            if (pass.isEmpty() && !counted.isEmpty() && !ranAnyCountedKernel(part.tally(), counted)) {
+                // A helper process whose kernels the filter left out belongs to the pass that it was saved with.
+                Sourced<CounterTally> beside = counted.stream()
+                        .filter(other -> other.recording()
+                                .folder()
+                                .equals(part.recording().folder()))
+                        .findFirst()
+                        .orElse(counted.get(0));
+                pass = countersByRun.getOrDefault(beside.recording().run(), pass);
+            }
             passes.computeIfAbsent(pass, key -> new ArrayList<>()).add(part);
         }
         return passes.isEmpty()
@@ -81,5 +89,28 @@ final class GpuRecords {
 
     List<Sourced<CopyTally>> copies() {
         return Sourced.distinct(copies);
+    }
+
+    /** Each run's kernel trace; for a run that has none, the dispatches that its counter records name. */
+    private List<Sourced<DispatchTally>> tracedOrElseCounted(List<Sourced<CounterTally>> counted) {
+        Set<String> tracedRuns = new HashSet<>();
+        for (Sourced<DispatchTally> part : dispatches) {
+            if (part.tally().footprint().count() > 0) {
+                tracedRuns.add(part.recording().run());
+            }
+        }
+        List<Sourced<DispatchTally>> all = new ArrayList<>(dispatches);
+        for (Sourced<CounterTally> part : counted) {
+            if (!tracedRuns.contains(part.recording().run())) {
+                all.add(new Sourced<>(part.recording(), part.tally().dispatches));
+            }
+        }
+        return Sourced.distinct(all);
+    }
+
+    private static boolean ranAnyCountedKernel(DispatchTally traced, List<Sourced<CounterTally>> counted) {
+        return traced.kernels().stream()
+                .anyMatch(
+                        kernel -> counted.stream().anyMatch(part -> part.tally().has(kernel.name)));
     }
 }

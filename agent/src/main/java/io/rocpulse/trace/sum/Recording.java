@@ -69,7 +69,10 @@ public final class Recording {
     /** For CSV, whose agents are described in another file. */
     public AgentTally agent(String label) {
         if (label.isEmpty() || label.length() > LONGEST_LABEL) {
-            throw BadInput.incomplete("an agent's id must have 1 to " + LONGEST_LABEL + " characters");
+            throw BadInput.incomplete(
+                    label.isEmpty()
+                            ? "the row names no agent; remove it if it is a total"
+                            : "the agent's id is longer than " + LONGEST_LABEL + " characters");
         }
         return agent(label, PlainText.of(label), Optional.empty());
     }

@@ -31,7 +31,7 @@ final class ShortNames {
         if (whole && name.indexOf('#') < 0 && !name.equals(OTHER) && issued.add(name)) {
             return name;
         }
-        String stem = cut(plain, length - HASH_DIGITS - 1);
+        String stem = cut(plain.isEmpty() ? "unnamed" : plain, length - HASH_DIGITS - 1);
         // Only a collision of hashes, or one kernel spelt two ways, makes a label depend on the order of reading.
         for (long hash = hash(name); ; hash++) {
             String digits =

@@ -40,6 +40,7 @@ class CsvPropertiesTest {
                         .withChars("ab,;\"<> \\é核=")
                         .ofMinLength(1)
                         .ofMaxLength(40)
+                        .map(String::strip)
                         .filter(name -> !name.contains("\"\"")));
         return Combinators.combine(
                         Arbitraries.integers().between(1, 2),

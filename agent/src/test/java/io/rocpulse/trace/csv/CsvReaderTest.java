@@ -50,6 +50,8 @@ class CsvReaderTest {
                 saved("blank rows", CLEAN.replace("\n", "\n\n,,,,,,,\n \n")),
                 saved("lines above the header", "Run 7, \"final\n[rocprofv3] done\n\n" + CLEAN),
                 saved("repeated header", CLEAN.replace("256\n\"K", "256\n" + KERNEL_HEADER + "\"K")),
+                saved("blanks inside quotes", CLEAN.replace("\"Agent 2\",1,\"b\"", "\" Agent\u00a02 \",1,\"b \"")),
+                saved("Markdown fence", "```csv\n" + CLEAN + "```\n"),
                 saved("empty columns", CLEAN.replace("\n", ",,\n")),
                 saved("delimiter after each row", CLEAN.replace("256\n", "256,\n")),
                 saved("delimiter after the header", CLEAN.replace("X\"\n", "X\",\n")),
@@ -114,7 +116,7 @@ class CsvReaderTest {
             K,Agent 2,1,a,7,5,99999999999999999999,1 | line 2: End_Timestamp is '99999999999999999999', not a whole number of at most 63 bits
             K,Agent 2,1,a,7,5,6                 | line 2: the row has 7 fields, and the header has 8
             K,Agent 2,1,a,b,7,5,6,1             | line 2: the row has 9 fields, and the header has 8
-            K,,1,a,7,5,6,1                      | line 2: an agent's id must have
+            K,,1,a,7,5,6,1                      | line 2: the row names no agent
             K,Agent 2,1,"broken                 | line 3: a quote opened in line 2 is never closed
             """)
     void aBadRowIsNamed(String row, String message) {

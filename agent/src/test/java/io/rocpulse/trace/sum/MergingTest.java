@@ -68,6 +68,20 @@ class MergingTest {
     }
 
     @Test
+    void aHelperProcessWithoutCountersIsNoPassOfItsOwn() throws Exception {
+        for (int pass = 1; pass <= 2; pass++) {
+            long start = pass * 1000L;
+            write(pass + "/main_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", start, start + 200));
+            write(
+                    pass + "/main_counter_collection.csv",
+                    COUNTER_HEADER + counterRow(1, "a", "C" + pass, 1, start, start + 200));
+            write(pass + "/helper_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "fill", start, start + 5));
+        }
+
+        assertThat(onlyAgent(Traces.run(folder)).total()).isEqualTo(new Total(2, 205));
+    }
+
+    @Test
     void aCutOffCopyOfARunYieldsToTheWholeOne() throws Exception {
         String whole = KERNEL_HEADER + kernelRow(2, "a", 100, 300) + kernelRow(2, "a", 400, 500);
         write("1_kernel_trace.csv", whole.substring(0, whole.length() - 12));
