@@ -25,8 +25,7 @@ final class Analysis {
 
     /** Prints the tables for what {@code profile} recorded, under {@code --agent-index absolute}, one folder a pass. */
     static void print(List<Path> folders, Settings settings, PrintWriter out, PrintWriter err) throws IOException {
-        TraceSummary run =
-                read(new RunReader(settings.trace().naming(), Limits.Detail.PERCENTILES, true, ""), folders, err);
+        TraceSummary run = read(new RunReader(settings.trace().naming(), Limits.Detail.EVENTS, true, ""), folders, err);
         TextReport.write(
                 new Report(namesOf(folders), run, Report.Order.TIME, USUAL_TOP, Optional.empty()),
                 Terminal.width(System.getenv()),

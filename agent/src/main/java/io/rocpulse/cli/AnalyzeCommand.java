@@ -114,13 +114,10 @@ final class AnalyzeCommand implements Callable<Integer> {
         Naming naming = options.load(environment).trace().naming();
         checkOptions(naming);
         Format chosen = format != null ? format : formatByEnding();
-        boolean drawn = chosen == Format.HTML || chosen == Format.PERFETTO;
+
         PrintWriter err = command.commandLine().getErr();
 
-        TraceSummary run = Analysis.read(
-                new RunReader(naming, drawn ? Limits.Detail.TIMELINE : Limits.Detail.PERCENTILES, false, model),
-                paths,
-                err);
+        TraceSummary run = Analysis.read(new RunReader(naming, Limits.Detail.EVENTS, false, model), paths, err);
         Optional<Comparison> comparison = baseline.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Comparison.of(

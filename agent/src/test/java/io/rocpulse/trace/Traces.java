@@ -76,7 +76,7 @@ public final class Traces {
 
     /** As {@code analyze} reads files and folders. */
     public static TraceSummary run(Path... paths) throws TraceException {
-        return new RunReader(NAMING, Limits.Detail.PERCENTILES, false, "").read(List.of(paths), (read, all) -> {});
+        return new RunReader(NAMING, Limits.Detail.EVENTS, false, "").read(List.of(paths), (read, all) -> {});
     }
 
     public static AgentSummary onlyAgent(TraceSummary summary) {

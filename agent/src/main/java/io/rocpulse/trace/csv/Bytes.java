@@ -15,7 +15,70 @@ final class Bytes {
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
+    private static final long LOW_BITS = ~HIGH_BITS;
+    private static final long HIGH_HALVES = 0xF0F0F0F0F0F0F0F0L;
+    private static final long ZEROS = ONES * '0';
+    private static final long BYTE_PLACES = 0x0001020304050607L;
+    private static final int SAFE_DIGITS = 18;
+
     private Bytes() {}
+
+    /**
+     * Finds the next separators, of which all but the last must be delimiters, and puts their places into {@code cuts[first]} to {@code cuts[last]}.
+     *
+     * @return the last one's place, or -1 if the line or the bytes end too soon
+     */
+    static int cut(byte[] bytes, int from, int to, byte delimiter, byte lineBreak, int[] cuts, int first, int last) {
+        long delimiters = ONES * delimiter;
+        long lineBreaks = ONES * lineBreak;
+        int next = first;
+        for (int at = from; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at);
+            long notDelimiter = word ^ delimiters;
+            long notLineBreak = word ^ lineBreaks;
+            // A byte's high bit is set where the byte is not zero.
+            notDelimiter |= (notDelimiter & LOW_BITS) + LOW_BITS;
+            notLineBreak |= (notLineBreak & LOW_BITS) + LOW_BITS;
+            for (long found = ~(notDelimiter & notLineBreak) & HIGH_BITS; found != 0; found &= found - 1) {
+                int place = at + placeOfFirst(found);
+                cuts[next] = place;
+                if (next++ == last) {
+                    return place;
+                }
+                if ((found & -found & notDelimiter) != 0) {
+                    return -1;
+                }
+            }
+        }
+        return -1;
+    }
+
+    /** -1 unless it is 1 to 18 plain digits. */
+    static long digits(byte[] bytes, int from, int to) {
+        if (to <= from || to - from > SAFE_DIGITS) {
+            return -1;
+        }
+        long value = 0;
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long eight = (long) WORDS.get(bytes, at) ^ ZEROS;
+            if (((eight | (eight + 6 * ONES)) & HIGH_HALVES) != 0) {
+                return -1;
+            }
+            // Joins neighbours: digits to pairs, pairs to fours, fours to eight.
+            eight = (eight * 10 + (eight >>> 8)) & 0x00FF00FF00FF00FFL;
+            eight = (eight * 100 + (eight >>> 16)) & 0x0000FFFF0000FFFFL;
+            value = value * 100_000_000 + ((eight * 10_000 + (eight >>> 32)) & 0xFFFFFFFFL);
+        }
+        for (; at < to; at++) {
+            int digit = bytes[at] - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            value = value * 10 + digit;
+        }
+        return value;
+    }
 
     /** The first place of the byte, or {@code to}. */
     static int indexOf(byte[] bytes, int from, int to, byte wanted) {
@@ -25,7 +88,7 @@ final class Bytes {
             long difference = (long) WORDS.get(bytes, at) ^ pattern;
             long zeroBytes = (difference - ONES) & ~difference & HIGH_BITS;
             if (zeroBytes != 0) {
-                return at + (Long.numberOfTrailingZeros(zeroBytes) >>> 3);
+                return at + placeOfFirst(zeroBytes);
             }
         }
         while (at < to && bytes[at] != wanted) {
@@ -54,5 +117,10 @@ final class Bytes {
             return text;
         }
         return new String(bytes, from, to - from, Charset.forName("windows-1252"));
+    }
+
+    /** Of the first byte whose high bit is set. The quick compiler has no instruction for counting zeros. */
+    private static int placeOfFirst(long highBits) {
+        return (int) ((((highBits & -highBits) >>> 7) * BYTE_PLACES) >>> 56);
     }
 }

@@ -5,6 +5,7 @@ import io.rocpulse.trace.sum.Recording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one CSV file, in UTF-8, into a recording. */
 public final class CsvReader {
@@ -60,31 +61,41 @@ public final class CsvReader {
     }
 
     private void readRows() throws IOException {
-        while (lines.next()) {
-            if (lines.isBlank()) {
-                continue;
-            }
-            try {
-                readRow();
-            } catch (BadInput fault) {
-                if (!lines.terminated && fault.mayBeCutOff()) {
-                    recording.cutOff("in line " + lines.number());
-                } else if (!header.sameAs(Header.of(lines))) { // Files joined with cat repeat their header.
-                    throw fault;
-                }
-            }
-        }
+        FieldCache<?> names = table.cacheOf(nameColumn);
+        while (nextRow(names)) {}
         table.finish();
     }
 
-    private void readRow() throws IOException {
+    private boolean nextRow(@Nullable FieldCache<?> names) throws IOException {
+        boolean split = names != null && row.splitNext(lines, names, header.size());
+        if (!split && !lines.next()) {
+            return false;
+        }
+        if (lines.isBlank()) {
+            return true;
+        }
+        try {
+            if (!split) {
+                splitRow();
+            }
+            table.read(row);
+        } catch (BadInput fault) {
+            if (!lines.terminated && fault.mayBeCutOff()) {
+                recording.cutOff("in line " + lines.number());
+            } else if (!header.sameAs(Header.of(lines))) { // Files joined with cat repeat their header.
+                throw fault;
+            }
+        }
+        return true;
+    }
+
+    private void splitRow() throws IOException {
         if (!splitFrom(lines.start)) {
             splitUnusualRow();
         }
         if (!lines.terminated && row.count() >= header.size() && table.looksCut(row)) {
             throw BadInput.incomplete("the last field is incomplete");
         }
-        table.read(row);
     }
 
     private boolean splitFrom(int start) {

@@ -10,10 +10,17 @@ final class FieldCache<T> {
     /** Hashes are not secret: without this bound, chosen names could make each look-up walk the whole table. */
     private static final int MOST_PROBES = 16;
 
-    private final int column;
+    private static final int GUESSES = 1 << 14;
+
+    final int column;
+
     private final Function<String, T> meaning;
     private final Budget budget;
     private @Nullable Entry<?>[] slots = new Entry<?>[16];
+    /** By the field before this one, in rocprofv3's files the kernel's id: the text that followed it last. */
+    private @Nullable Entry<?>[] guesses = {};
+
+    private @Nullable Entry<?> expected;
     private int size;
     private long taken;
 
@@ -37,6 +44,9 @@ final class FieldCache<T> {
 
     @SuppressWarnings("unchecked") // Only learn() fills the slots.
     T get(Fields row) {
+        if (expected != null) {
+            return (T) expected.value;
+        }
         int from = row.from(column);
         int to = row.to(column);
         long hash = Bytes.hash(row.bytes, from, to);
@@ -46,15 +56,49 @@ final class FieldCache<T> {
                 break;
             }
             if (entry.hash == hash && Arrays.equals(entry.bytes, 0, entry.bytes.length, row.bytes, from, to)) {
+                if (guesses.length > 0) {
+                    guesses[hint(row)] = entry;
+                }
                 return (T) entry.value;
             }
         }
         return learn(row, hash);
     }
 
+    /**
+     * Tries the text that this row's previous field suggests. If it is there, {@link #get} gives its meaning with no more work.
+     *
+     * @return where that text ends in the row, or -1
+     */
+    int expect(Fields row, int limit) {
+        if (guesses.length == 0) {
+            guesses = new Entry<?>[GUESSES];
+        }
+        Entry<?> guess = guesses[hint(row)];
+        int from = row.from(column);
+        int to = guess == null ? limit : from + guess.bytes.length;
+        if (guess == null || to >= limit || !Arrays.equals(guess.bytes, 0, guess.bytes.length, row.bytes, from, to)) {
+            return -1;
+        }
+        expected = guess;
+        return to;
+    }
+
+    void forgetExpected() {
+        expected = null;
+    }
+
     /** Gives its memory back to the budget. */
     void release() {
         budget.release(taken);
+    }
+
+    private int hint(Fields row) {
+        int hint = 0;
+        for (int at = row.from(column - 1), end = row.to(column - 1); at < end; at++) {
+            hint = hint * 10 + row.bytes[at];
+        }
+        return hint & (GUESSES - 1);
     }
 
     private T learn(Fields row, long hash) {

@@ -27,15 +27,34 @@ final class Fields {
         return count;
     }
 
+    /**
+     * The quick way to the next line, when it has no quoted delimiter and its name is the one that the cache expects. The name, which is most of the line, is then compared in one step and never scanned.
+     *
+     * @return whether it worked; if not, the lines have not moved
+     */
+    boolean splitNext(Lines lines, FieldCache<?> names, int columns) {
+        int nameColumn = names.column;
+        reset(lines.buffer, lines.next, columns);
+        int left = nameColumn == 0
+                ? -1
+                : Bytes.cut(bytes, lines.next, lines.filled, delimiter, lines.lineBreak, cuts, 1, nameColumn);
+        int right = left < 0 || bytes[left] != delimiter ? -1 : names.expect(this, lines.filled);
+        int end = right < 0
+                ? -1
+                : Bytes.cut(bytes, right, lines.filled, delimiter, lines.lineBreak, cuts, nameColumn + 1, columns);
+        if (end < 0 || cuts[nameColumn + 1] != right || bytes[end] != lines.lineBreak) {
+            names.forgetExpected();
+            return false;
+        }
+        cuts[columns] = bytes[end - 1] == '\r' ? end - 1 : end;
+        lines.nextUpTo(end);
+        return true;
+    }
+
     /** False unless the line has exactly so many columns, with one well-formed field left for the name. */
     boolean splitAround(byte[] line, int start, int end, int nameColumn, int columns) {
-        bytes = line;
-        count = columns;
-        if (cuts.length <= columns) {
-            cuts = new int[columns + 1];
-        }
+        reset(line, start, columns);
         int left = start - 1;
-        cuts[0] = left;
         for (int column = 1; column <= nameColumn; column++) {
             left = endOfField(line, left + 1, end);
             if (left == end) {
@@ -99,6 +118,15 @@ final class Fields {
         }
         String inside = text.substring(1, text.length() - 1).trim();
         return inside.replace("\"\"", "").indexOf(QUOTE) < 0 ? inside.replace("\"\"", "\"") : inside;
+    }
+
+    private void reset(byte[] line, int start, int columns) {
+        bytes = line;
+        count = columns;
+        if (cuts.length <= columns) {
+            cuts = new int[columns + 1];
+        }
+        cuts[0] = start - 1;
     }
 
     private void cut(int at) {

@@ -21,10 +21,14 @@ final class Lines {
     /** Where the line that {@link #extend} added begins. */
     int addedStart;
 
+    /** The bytes after the current line lie between these. */
+    int next;
+
+    int filled;
+
+    final byte lineBreak;
+
     private final InputStream in;
-    private final byte lineBreak;
-    private int next;
-    private int filled;
     private long number;
 
     Lines(InputStream in) throws IOException {
@@ -43,6 +47,15 @@ final class Lines {
     boolean next() throws IOException {
         start = next;
         return extend();
+    }
+
+    /** Moves on to a line whose end the caller has found. */
+    void nextUpTo(int lineBreakPlace) {
+        start = next;
+        end = lineBreakPlace;
+        next = lineBreakPlace + 1;
+        terminated = true;
+        number++;
     }
 
     /** Adds the next line to the current one, for a quoted field that holds a line break. */

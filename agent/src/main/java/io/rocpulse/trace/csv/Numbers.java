@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** Reads a row's numbers, plain digits without allocating, and notices what a spreadsheet has rounded. */
 final class Numbers {
-    private static final int SAFE_DIGITS = 18;
+
     private static final int EXACT_DOUBLE_DIGITS = 15;
 
     /** Spreadsheets keep 15 digits, so from here on they zero the last. */
@@ -46,7 +46,7 @@ final class Numbers {
             from++;
             to--;
         }
-        long value = digits(bytes, from, to);
+        long value = Bytes.digits(bytes, from, to);
         return value >= 0 ? value : respelledWhole(row.text(column), column);
     }
 
@@ -56,8 +56,8 @@ final class Numbers {
         int from = row.from(column);
         int to = row.to(column);
         int point = Bytes.indexOf(bytes, from, to, (byte) '.');
-        if (point == to || digits(bytes, point + 1, to) == 0) {
-            long value = digits(bytes, from, point);
+        if (point == to || Bytes.digits(bytes, point + 1, to) == 0) {
+            long value = Bytes.digits(bytes, from, point);
             if (value >= 0) {
                 return (double) value;
             }
@@ -72,22 +72,6 @@ final class Numbers {
             recording.warn("every timestamp ends in 0, as when a spreadsheet has rounded them to 15 digits;"
                     + " durations may be off by some nanoseconds");
         }
-    }
-
-    /** -1 unless it is 1 to 18 plain digits. */
-    private static long digits(byte[] bytes, int from, int to) {
-        if (to <= from || to - from > SAFE_DIGITS) {
-            return -1;
-        }
-        long value = 0;
-        for (int at = from; at < to; at++) {
-            int digit = bytes[at] - '0';
-            if (digit < 0 || digit > 9) {
-                return -1;
-            }
-            value = value * 10 + digit;
-        }
-        return value;
     }
 
     private long respelledWhole(String text, int column) {

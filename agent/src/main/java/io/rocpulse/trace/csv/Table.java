@@ -4,6 +4,7 @@ import io.rocpulse.trace.sum.Recording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one {@link Layout}. A row that fails must leave the recording as it was. */
 abstract class Table {
@@ -36,6 +37,14 @@ abstract class Table {
     }
 
     abstract void read(Fields row);
+
+    /** The cache for the column of names, if the table has one. */
+    final @Nullable FieldCache<?> cacheOf(int column) {
+        return caches.stream()
+                .filter(cache -> cache.column == column)
+                .findFirst()
+                .orElse(null);
+    }
 
     /** For a last row with no line break: whether its last field shows that the file was cut there. */
     final boolean looksCut(Fields row) {

@@ -25,8 +25,8 @@ final class CounterFigures {
         this.hardware = hardware;
     }
 
-    Optional<CounterSummary> ofAll() {
-        return byKernel.isEmpty() ? Optional.empty() : Optional.of(summary(List.copyOf(byKernel.values())));
+    CounterSummary ofAll() {
+        return summary(List.copyOf(byKernel.values()));
     }
 
     Optional<CounterSummary> of(Name kernel) {

@@ -2,8 +2,10 @@ package io.rocpulse.trace.sum;
 
 import io.rocpulse.trace.Activity;
 import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.KernelSummary;
 import io.rocpulse.trace.Span;
 import io.rocpulse.trace.TimeHistogram;
+import io.rocpulse.trace.Total;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,10 +17,14 @@ public final class DispatchTally implements Tally<DispatchTally> {
 
     private final Budget budget;
     private final Footprint footprint = new Footprint();
-    private final List<@Nullable KernelTally> byName = new ArrayList<>();
+    private final List<Name> names = new ArrayList<>();
     private final Intervals collectives;
     private final Intervals others;
     private final Buckets durations = new Buckets();
+
+    /** Calls at twice a name's id, and nanoseconds after them. */
+    private long[] totals = {};
+
     private long backwards;
 
     DispatchTally(Budget budget) {
@@ -36,16 +42,16 @@ public final class DispatchTally implements Tally<DispatchTally> {
             return;
         }
         footprint.add(start, end);
-        tallyOf(kernel).add(end - start);
+        count(kernel, 1, end - start);
         durations.add(end - start);
         (kernel.kernelClass() == KernelClass.COLLECTIVE ? collectives : others).add(start, end);
         timeline.add(kernel, true, start, end);
     }
 
-    /** For statistics files, which have no single dispatches. */
+    /** For statistics files, which have no single dispatches. Needs {@code calls > 0}. */
     public void addTotal(Name kernel, long calls, long nanos) {
         footprint.addUntimed(Hashes.pair(kernel.id(), Hashes.pair(calls, nanos)));
-        tallyOf(kernel).addTotal(calls, nanos);
+        count(kernel, calls, nanos);
     }
 
     @Override
@@ -55,14 +61,8 @@ public final class DispatchTally implements Tally<DispatchTally> {
 
     @Override
     public void merge(DispatchTally other) {
-        for (KernelTally kernel : other.kernels()) {
-            budget.pad(byName, kernel.name.id());
-            KernelTally own = byName.get(kernel.name.id());
-            if (own == null) {
-                byName.set(kernel.name.id(), kernel);
-            } else {
-                own.merge(kernel);
-            }
+        for (Name kernel : other.names) {
+            count(kernel, other.totals[2 * kernel.id()], other.totals[2 * kernel.id() + 1]);
         }
         collectives.addAll(other.collectives);
         others.addAll(other.others);
@@ -71,12 +71,17 @@ public final class DispatchTally implements Tally<DispatchTally> {
         backwards += other.backwards;
     }
 
+    List<Name> names() {
+        return names;
+    }
+
     List<KernelTally> kernels() {
+        KernelSummary.@Nullable Percentiles[] percentiles = timeline.percentiles(totals.length / 2);
         List<KernelTally> kernels = new ArrayList<>();
-        for (KernelTally kernel : byName) {
-            if (kernel != null) {
-                kernels.add(kernel);
-            }
+        for (Name kernel : names) {
+            int id = kernel.id();
+            kernels.add(new KernelTally(
+                    kernel, new Total(totals[2 * id], totals[2 * id + 1]), Optional.ofNullable(percentiles[id])));
         }
         return kernels;
     }
@@ -107,13 +112,19 @@ public final class DispatchTally implements Tally<DispatchTally> {
         return Optional.of(new Activity(new Span(first, last), busy, collectiveOnly, durations.histogram(), idle));
     }
 
-    private KernelTally tallyOf(Name kernel) {
-        KernelTally tally = kernel.id() < byName.size() ? byName.get(kernel.id()) : null;
-        if (tally == null) {
-            tally = new KernelTally(kernel, budget);
-            budget.pad(byName, kernel.id());
-            byName.set(kernel.id(), tally);
+    private void count(Name kernel, long calls, long nanos) {
+        int at = 2 * kernel.id();
+        if (at + 1 >= totals.length) {
+            totals = budget.grow(totals, at + 1);
         }
-        return tally;
+        if (totals[at] == 0) {
+            budget.take(2 * Budget.ENTRY_BYTES); // For its summary.
+            names.add(kernel);
+        }
+        totals[at] += calls;
+        totals[at + 1] += nanos;
+        if ((totals[at] | totals[at + 1]) < 0) {
+            throw new ArithmeticException("long overflow");
+        }
     }
 }

@@ -1,20 +1,23 @@
 package io.rocpulse.trace.sum;
 
 import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.KernelSummary;
 import io.rocpulse.trace.TimelineEvent;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Every single event, when the limits ask for a timeline; otherwise nothing. */
+/** Every single event, when the limits ask for that; otherwise nothing. */
 final class EventLog implements Iterable<TimelineEvent> {
     private static final int CHUNK = 512;
 
     private final Budget budget;
     private final boolean kept;
     private final List<Chunk> chunks = new ArrayList<>();
+    private @Nullable Chunk open;
 
     private static final class Chunk {
         final long[] times = new long[2 * CHUNK];
@@ -29,7 +32,7 @@ final class EventLog implements Iterable<TimelineEvent> {
 
     EventLog(Budget budget) {
         this.budget = budget;
-        this.kept = budget.limits().detail() == Limits.Detail.TIMELINE;
+        this.kept = budget.limits().detail() == Limits.Detail.EVENTS;
     }
 
     /** One log takes either kernels or other events, though logs of both kinds can be merged. */
@@ -37,11 +40,13 @@ final class EventLog implements Iterable<TimelineEvent> {
         if (!kept) {
             return;
         }
-        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).size == CHUNK) {
-            budget.take(CHUNK * (2L * Long.BYTES + Integer.BYTES));
-            chunks.add(new Chunk(isKernel));
+        Chunk chunk = open;
+        if (chunk == null || chunk.size == CHUNK) {
+            // With room to sort the durations by name.
+            budget.take(CHUNK * (3L * Long.BYTES + Integer.BYTES));
+            chunk = open = new Chunk(isKernel);
+            chunks.add(chunk);
         }
-        Chunk chunk = chunks.get(chunks.size() - 1);
         chunk.times[2 * chunk.size] = start;
         chunk.times[2 * chunk.size + 1] = end;
         chunk.names[chunk.size++] = name;
@@ -49,6 +54,38 @@ final class EventLog implements Iterable<TimelineEvent> {
 
     void addAll(EventLog other) {
         chunks.addAll(other.chunks);
+    }
+
+    /**
+     * By name id, null where there is no event. The durations are sorted by name only now: doing it as they arrive would miss the processor's cache every time.
+     */
+    KernelSummary.@Nullable Percentiles[] percentiles(int ids) {
+        int[] places = new int[ids];
+        for (Chunk chunk : chunks) {
+            for (int i = 0; i < chunk.size; i++) {
+                places[chunk.names[i].id()]++;
+            }
+        }
+        int size = 0;
+        for (int id = 0; id < ids; id++) {
+            size += places[id];
+            places[id] = size - places[id];
+        }
+        long[] durations = new long[size];
+        for (Chunk chunk : chunks) {
+            for (int i = 0; i < chunk.size; i++) {
+                durations[places[chunk.names[i].id()]++] = chunk.times[2 * i + 1] - chunk.times[2 * i];
+            }
+        }
+        KernelSummary.@Nullable Percentiles[] percentiles = new KernelSummary.Percentiles[ids];
+        for (int id = 0, from = 0; id < ids; from = places[id++]) {
+            if (from < places[id]) {
+                percentiles[id] = new KernelSummary.Percentiles(
+                        Ranks.percentile(durations, from, places[id], 50),
+                        Ranks.percentile(durations, from, places[id], 99));
+            }
+        }
+        return percentiles;
     }
 
     @Override

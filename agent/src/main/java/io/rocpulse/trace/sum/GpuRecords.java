@@ -109,8 +109,8 @@ final class GpuRecords {
     }
 
     private static boolean ranAnyCountedKernel(DispatchTally traced, List<Sourced<CounterTally>> counted) {
-        return traced.kernels().stream()
+        return traced.names().stream()
                 .anyMatch(
-                        kernel -> counted.stream().anyMatch(part -> part.tally().has(kernel.name)));
+                        kernel -> counted.stream().anyMatch(part -> part.tally().has(kernel)));
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Intervals {
     private static final int BATCH = 8192;
+    private static final int CHEAP_MOVES = 4;
     private static final int MOST_VARINT_BYTES = 9;
 
     private final Budget budget;
@@ -69,8 +70,8 @@ final class Intervals {
         if (size == 0) {
             return;
         }
-        Arrays.sort(starts, 0, size);
-        Arrays.sort(ends, 0, size);
+        sort(starts, size);
+        sort(ends, size);
         byte[] packed = new byte[2 * MOST_VARINT_BYTES * size];
         int length = 0;
         long previousEnd = 0;
@@ -86,6 +87,23 @@ final class Intervals {
         budget.take(length);
         runs.add(Arrays.copyOf(packed, length));
         size = 0;
+    }
+
+    /** By insertion while that is cheap, as it is for the nearly ordered rows of most traces. */
+    private static void sort(long[] values, int size) {
+        int movesLeft = CHEAP_MOVES * size;
+        for (int i = 1; i < size && movesLeft > 0; i++) {
+            long value = values[i];
+            int at = i;
+            for (; at > 0 && values[at - 1] > value; at--) {
+                values[at] = values[at - 1];
+            }
+            values[at] = value;
+            movesLeft -= i - at;
+        }
+        if (movesLeft <= 0) {
+            Arrays.sort(values, 0, size);
+        }
     }
 
     private static int putVarint(byte[] bytes, int offset, long value) {

@@ -13,11 +13,10 @@ public record Limits(long inputBytes, long memoryBytes, int kernels, int ranges,
     /** Two windows at once fit the daemon's heap beside everything else. */
     public static final Limits WINDOW = new Limits(16L << 30, 24L << 20, 16_384, 256, 256, Detail.TOTALS);
 
-    /** How much is kept of each single dispatch. */
+    /** Whether each single event is kept, for percentiles and timelines. */
     public enum Detail {
         TOTALS,
-        PERCENTILES,
-        TIMELINE
+        EVENTS
     }
 
     public static Limits analysis(Detail detail) {

@@ -4,14 +4,14 @@ package io.rocpulse.trace.sum;
 final class Ranks {
     private Ranks() {}
 
-    /** Reorders the first {@code size} values. */
-    static long percentile(long[] values, int size, int percent) {
-        int rank = (int) (((long) size * percent + 99) / 100) - 1;
-        int low = 0;
-        int high = size - 1;
+    /** Of the values from {@code from} up to {@code to}, which it reorders. */
+    static long percentile(long[] values, int from, int to, int percent) {
+        int rank = from + (int) (((long) (to - from) * percent + 99) / 100) - 1;
+        int low = from;
+        int high = to - 1;
         while (low < high) {
             // A scattered pivot keeps sorted and periodic durations from taking quadratic time.
-            long pivot = values[low + Math.floorMod(Hashes.pair(low, high), high - low + 1)];
+            long pivot = values[low + (int) ((Hashes.pair(low, high) >>> 32) * (high - low + 1) >>> 32)];
             int left = low;
             int right = high;
             while (left <= right) {

@@ -100,6 +100,6 @@ final class SpmFigures {
     }
 
     private static double percentile(long[] bits, int percent) {
-        return Double.longBitsToDouble(Ranks.percentile(bits, bits.length, percent));
+        return Double.longBitsToDouble(Ranks.percentile(bits, 0, bits.length, percent));
     }
 }

@@ -82,14 +82,15 @@ public final class Summarizer {
                 merged(gpu.counters()).map(CounterTally::readings).orElse(Map.of());
 
         Agent agent = agent(gpu, withHost, readings);
-        Architecture architecture = architectures.findOrGeneric(agent.hardware().architecture());
-        CounterFigures counters = new CounterFigures(readings, architecture, agent.hardware());
+        Optional<CounterFigures> counters = readings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new CounterFigures(readings, architectureOf(agent), agent.hardware()));
 
         Total total = Total.NONE;
         Map<KernelClass, Total> classes = new EnumMap<>(KernelClass.class);
         List<KernelSummary> kernels = new ArrayList<>();
         for (KernelTally kernel : dispatches.map(DispatchTally::kernels).orElse(List.of())) {
-            Name name = kernel.name;
+            Name name = kernel.name();
             total = total.plus(kernel.total());
             classes.put(
                     name.kernelClass(),
@@ -101,7 +102,7 @@ public final class Summarizer {
                         name.kernelClass(),
                         kernel.total(),
                         kernel.percentiles(),
-                        counters.of(name)));
+                        counters.isEmpty() ? Optional.empty() : counters.get().of(name)));
             }
         }
         kernels.sort(Summarizer::longestFirst);
@@ -115,10 +116,14 @@ public final class Summarizer {
                 dispatches.flatMap(DispatchTally::activity),
                 Collections.unmodifiableMap(classes),
                 List.copyOf(kernels),
-                counters.ofAll(),
-                spm.map(samples -> new SpmFigures(samples, architecture, agent.hardware()).summary()),
+                counters.map(CounterFigures::ofAll),
+                spm.map(samples -> new SpmFigures(samples, architectureOf(agent), agent.hardware()).summary()),
                 copies.map(CopyTally::totals).orElse(Map.of()),
                 timeline(dispatches, copies));
+    }
+
+    private Architecture architectureOf(Agent agent) {
+        return architectures.findOrGeneric(agent.hardware().architecture());
     }
 
     private Agent agent(GpuRecords gpu, boolean withHost, Map<Integer, Map<String, Reading>> readings) {

@@ -50,7 +50,7 @@ class CsvPropertiesTest {
                 .as((agent, name, start, length) -> new Dispatch(agent, name, start, start + length))
                 .list()
                 .ofMinSize(1)
-                .ofMaxSize(40);
+                .ofMaxSize(60);
     }
 
     @Property(seed = "1", tries = 200)

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.rocpulse.trace.KernelSummary;
@@ -96,6 +97,29 @@ class CsvReaderTest {
                         .kernels())
                 .extracting(KernelSummary::name)
                 .containsExactly(name, "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n"})
+    void aRepeatedNameIsExpectedButNotAssumed(String lineBreak) throws TraceException {
+        String repeated = kernelRow(2, "a", 10, 20).repeat(4);
+        String file = KERNEL_HEADER
+                + repeated
+                + kernelRow(2, "a\",\"b", 10, 11)
+                + repeated
+                + kernelRow(2, "ab", 10, 12)
+                + repeated;
+
+        assertThat(onlyAgent(window(file.replace("\n", lineBreak))).kernels())
+                .extracting(KernelSummary::name, KernelSummary::total)
+                .containsExactly(
+                        tuple("a", new Total(12, 120)),
+                        tuple("ab", new Total(1, 2)),
+                        tuple("a\",\"b", new Total(1, 1)));
+        assertThatThrownBy(() -> window(file + kernelRow(2, "a", 10, 20).replace(",256", "") + repeated))
+                .hasMessageContaining("line 16: the row has 7 fields");
+        assertThatThrownBy(() -> window(file + kernelRow(2, "a", 10, 20).replace(",256", ",2,56") + repeated))
+                .hasMessageContaining("line 16: the row has 9 fields");
     }
 
     @Test

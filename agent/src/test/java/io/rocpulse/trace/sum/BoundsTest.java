@@ -94,7 +94,7 @@ class BoundsTest {
         long[] all = LongStream.concat(Arrays.stream(values), LongStream.of(7)).toArray();
         long[] sorted = Arrays.stream(all).sorted().toArray();
 
-        assertThat(Ranks.percentile(all, all.length, percent))
+        assertThat(Ranks.percentile(all, 0, all.length, percent))
                 .isEqualTo(sorted[(int) Math.ceil(all.length * percent / 100.0) - 1]);
     }
 
