@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What {@code analyze} and {@code profile} share: reading a run, with progress and warnings. */
 final class Analysis {
@@ -23,9 +24,22 @@ final class Analysis {
 
     private Analysis() {}
 
-    /** Prints the tables for what {@code profile} recorded, under {@code --agent-index absolute}, one folder a pass. */
-    static void print(List<Path> folders, Settings settings, PrintWriter out, PrintWriter err) throws IOException {
-        TraceSummary run = read(new RunReader(settings.trace().naming(), Limits.Detail.EVENTS, true, ""), folders, err);
+    /**
+     * Prints the tables for what {@code profile} recorded, under {@code --agent-index absolute}, one folder a pass.
+     *
+     * @param kernels lists only those whose full name it is found in; the GPUs' totals still cover all
+     */
+    static void print(
+            List<Path> folders, Settings settings, Optional<Pattern> kernels, PrintWriter out, PrintWriter err)
+            throws IOException {
+        TraceSummary all = read(new RunReader(settings.trace().naming(), Limits.Detail.EVENTS, true, ""), folders, err);
+        TraceSummary run =
+                kernels.isEmpty() ? all : all.listingOnly(kernels.get().asPredicate());
+        if (kernels.isPresent()
+                && run.agents().stream().allMatch(gpu -> gpu.kernels().isEmpty())) {
+            err.println("rocpulse: warning: no kernel's name matches "
+                    + PlainText.of(kernels.get().pattern()));
+        }
         TextReport.write(
                 new Report(namesOf(folders), run, Report.Order.TIME, USUAL_TOP, Optional.empty()),
                 Terminal.width(System.getenv()),

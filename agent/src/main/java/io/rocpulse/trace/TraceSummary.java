@@ -2,6 +2,7 @@ package io.rocpulse.trace;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Sums, not rates: only the caller knows how long the profiler was recording.
@@ -17,4 +18,24 @@ public record TraceSummary(
         List<RangeSummary> ranges,
         Optional<Span> span,
         boolean cutOff,
-        List<String> warnings) {}
+        List<String> warnings) {
+
+    /** With only some kernels listed, by their full names. Every total stays as it is. */
+    public TraceSummary listingOnly(Predicate<String> wanted) {
+        List<AgentSummary> narrowed = agents.stream()
+                .map(gpu -> new AgentSummary(
+                        gpu.agent(),
+                        gpu.total(),
+                        gpu.activity(),
+                        gpu.classes(),
+                        gpu.kernels().stream()
+                                .filter(kernel -> wanted.test(kernel.name()))
+                                .toList(),
+                        gpu.counters(),
+                        gpu.spm(),
+                        gpu.copies(),
+                        gpu.timeline()))
+                .toList();
+        return new TraceSummary(narrowed, ranges, span, cutOff, warnings);
+    }
+}

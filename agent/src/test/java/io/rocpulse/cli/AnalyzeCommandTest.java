@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rocpulse.diagnosis.PlainText;
+import io.rocpulse.settings.SettingsLoader;
 import io.rocpulse.trace.Traces;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -20,6 +21,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -251,6 +254,23 @@ class AnalyzeCommandTest {
         assertThat(result.exitCode).isEqualTo(exitCode);
         assertThat(result.err).startsWith("rocpulse: ").contains(message).doesNotContain("Exception");
         assertThat(result.out).isEmpty();
+    }
+
+    @Test
+    void aFilterNarrowsTheListOfKernelsButNotTheTotals() throws IOException {
+        StringWriter out = new StringWriter();
+
+        Analysis.print(
+                List.of(twoGpus()),
+                SettingsLoader.of().load(),
+                Optional.of(Pattern.compile("mal+")),
+                new PrintWriter(out),
+                new PrintWriter(out));
+
+        assertThat(out.toString())
+                .containsPattern("small +25.0%")
+                .contains("8.00 us")
+                .doesNotContain("gemm<float>", "warning");
     }
 
     @Test

@@ -11,7 +11,7 @@ final class Ranks {
         int high = to - 1;
         while (low < high) {
             // A scattered pivot keeps sorted and periodic durations from taking quadratic time.
-            long pivot = values[low + (int) ((Hashes.pair(low, high) >>> 32) * (high - low + 1) >>> 32)];
+            long pivot = values[low + (int) (((Hashes.pair(low, high) >>> 32) * (high - low + 1)) >>> 32)];
             int left = low;
             int right = high;
             while (left <= right) {

@@ -93,6 +93,7 @@ class WindowHeapIT {
         }
 
         /** Made as it is read, so that it takes neither heap nor disk. */
+        @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
         private static TraceInput generated(String opening, int rows, String closing, IntFunction<String> row) {
             Enumeration<InputStream> chunks = new Enumeration<>() {
                 private int next;
