@@ -37,6 +37,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new CheckCommand(environment))
+                .addSubcommand(new CountersCommand(environment))
                 .addSubcommand(new HealthCommand(environment))
                 .addSubcommand(new AnalyzeCommand(environment))
                 .addSubcommand(new ControlCommand.Pause(environment))

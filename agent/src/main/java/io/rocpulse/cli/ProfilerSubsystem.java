@@ -1,6 +1,8 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.collect.CounterCollector;
 import io.rocpulse.collect.KernelCollector;
+import io.rocpulse.collect.PhaseCollector;
 import io.rocpulse.collect.ProfilerCollector;
 import io.rocpulse.demo.DemoSampler;
 import io.rocpulse.diagnosis.Finding;
@@ -39,7 +41,10 @@ final class ProfilerSubsystem implements Subsystem {
                 : new RocprofSampler(node, this::read, host.nanoClock());
         profiler = new Profiler(options(), sampler, workloads::processes, gpus::partitions, host.nanoClock());
         collectors = List.of(
-                new KernelCollector(profiler::results), new ProfilerCollector(profiler::status, profiler::timeouts));
+                new KernelCollector(profiler::results),
+                new PhaseCollector(profiler::results),
+                new CounterCollector(profiler::results, () -> options().profiles()),
+                new ProfilerCollector(profiler::status, profiler::timeouts));
     }
 
     static Node node(Settings settings, Host host, GpuSubsystem gpus, WorkloadSubsystem workloads) {

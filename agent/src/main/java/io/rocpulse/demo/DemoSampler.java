@@ -11,6 +11,8 @@ import io.rocpulse.rocprof.Subject;
 import io.rocpulse.rocprof.Window;
 import io.rocpulse.trace.TraceInput;
 import io.rocpulse.trace.TraceReader;
+import io.rocpulse.trace.counters.Architecture;
+import io.rocpulse.trace.counters.Architectures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +103,19 @@ public final class DemoSampler implements Sampler {
     }
 
     private static void write(Path folder, Tenant tenant, DemoTimeline timeline) throws IOException {
-        DemoTraces.writeCsv(folder, tenant, timeline, List.of());
+        Architecture gpu = Architectures.load().findOrGeneric(DemoNode.ARCHITECTURE);
+        List<String> counters = gpu.counterSet(tenant.profile());
+        switch (tenant.profile()) {
+            case "phases" -> DemoJsonTraces.writePhases(folder, tenant, timeline);
+            case "spm" ->
+                DemoJsonTraces.writeSpm(
+                        folder,
+                        tenant,
+                        timeline,
+                        counters,
+                        gpu.safeSpmInterval(counters).orElseThrow());
+            default -> DemoTraces.writeCsv(folder, tenant, timeline, counters);
+        }
     }
 
     private static List<Path> filesIn(Path folder) throws IOException {

@@ -1,5 +1,6 @@
 package io.rocpulse.rocprof;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,5 +15,21 @@ public record Profile(
         String name, boolean copies, boolean ranges, Optional<String> counterSet, List<String> counters, boolean spm) {
     public boolean hasCounters() {
         return counterSet.isPresent() || !counters.isEmpty();
+    }
+
+    /** rocprofv3's options, but for the counters. CSV is the cheapest to write, but has no SPM and no copy sizes. */
+    public List<String> traceOptions() {
+        List<String> options = new ArrayList<>(
+                List.of("--agent-index", "absolute", "--output-format", copies || spm ? "json" : "csv"));
+        if (!spm) {
+            options.add("--kernel-trace");
+        }
+        if (copies) {
+            options.add("--memory-copy-trace");
+        }
+        if (ranges) {
+            options.add("--marker-trace");
+        }
+        return options;
     }
 }

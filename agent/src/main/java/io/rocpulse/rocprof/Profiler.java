@@ -136,7 +136,7 @@ public final class Profiler {
                     publish(Optional.of(new Skip(SkipReason.ROCPROF_BROKEN, e.toString())), "");
                 }
                 long sleep =
-                        Math.min(current.enabled() ? LONGEST_SLEEP_NANOS : IDLE_SLEEP_NANOS, scheduler.nanosUntilDue());
+                        Math.min(current.wanted() ? LONGEST_SLEEP_NANOS : IDLE_SLEEP_NANOS, scheduler.nanosUntilDue());
                 if (wakeUps.tryAcquire(sleep, TimeUnit.NANOSECONDS)) {
                     wakeUps.drainPermits();
                 }
@@ -156,7 +156,7 @@ public final class Profiler {
             publish(Optional.empty(), ready.description());
         } catch (Skip halt) {
             scheduler.stopWindows();
-            if (!current.enabled() && scheduler.running() == 0) {
+            if (!current.wanted() && scheduler.running() == 0) {
                 results.retain(List.of());
                 sampler.release();
             }
@@ -168,7 +168,7 @@ public final class Profiler {
         if (paused) {
             throw new Skip(SkipReason.PAUSED, "paused");
         }
-        if (!current.enabled()) {
+        if (!current.wanted()) {
             throw new Skip(SkipReason.DISABLED, "switched off");
         }
     }

@@ -30,6 +30,11 @@ public record ProfilerOptions(
         }
     }
 
+    /** Whether anything is to be sampled. */
+    public boolean wanted() {
+        return enabled || spmDevice;
+    }
+
     /** As if the operator had consented, and allowed these profiles. */
     public ProfilerOptions allowing(Set<String> names) {
         return new ProfilerOptions(true, path, profiles, names, multiGpu, spmDevice, pace, limits, folders, topKernels);

@@ -6,7 +6,6 @@ import io.rocpulse.trace.KernelClass;
 import io.rocpulse.trace.Total;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,27 +15,26 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 
 /**
- * The latest samples of one owner on one GPU, with their kernel rates added up.
+ * The latest samples of one owner on one GPU, with their rates added up.
  *
  * @param topKernels its part of the GPU's top kernels, and {@link #OTHER} for the rest
+ * @param topRanges the same for roctx ranges
  */
 public record Rates(
-        Sample.Key key, List<Sample> samples, Map<KernelClass, Rate> classes, Map<Kernel, Rate> topKernels) {
-    public static final String OTHER = "other";
-
-    private static final Kernel REST = new Kernel(OTHER, KernelClass.OTHER);
+        Sample.Key key,
+        List<Sample> samples,
+        Map<KernelClass, Rate> classes,
+        Map<Kernel, Rate> topKernels,
+        Map<String, Rate> topRanges) {
+    static final String OTHER = "other";
 
     public record Rate(double dispatchesPerSecond, double timeRatio) {
-        private static Rate of(Total total, Sample sample) {
-            return new Rate(total.calls() / sample.seconds(), sample.share(total.nanos()));
-        }
-
         private Rate plus(Rate other) {
             return new Rate(dispatchesPerSecond + other.dispatchesPerSecond, timeRatio + other.timeRatio);
         }
     }
 
-    private record Candidate(Sample.Key key, Kernel kernel) {}
+    private record Candidate<N>(Map<N, Rate> home, N name, Rate rate) {}
 
     /** Windows of different processes do not coincide, so of their shares of time only the largest is certain. */
     public OptionalDouble largestShare(Function<Sample, Optional<Long>> nanos) {
@@ -46,49 +44,46 @@ public record Rates(
                 .max();
     }
 
-    /** @param topKernels per GPU, whoever owns them */
-    static List<Rates> combine(List<Sample> samples, int topKernels) {
-        Map<Sample.Key, Rates> combined = new LinkedHashMap<>();
-        Map<Candidate, Rate> top = topOfEachGpu(samples, topKernels);
-        for (Sample sample : samples) {
-            Rates rates = combined.computeIfAbsent(
-                    sample.key(),
-                    key -> new Rates(key, new ArrayList<>(), new EnumMap<>(KernelClass.class), new LinkedHashMap<>()));
-            rates.samples.add(sample);
-            sample.classes().forEach((kind, total) -> rates.classes.merge(kind, Rate.of(total, sample), Rate::plus));
-            Total named = Total.NONE;
-            for (Map.Entry<Kernel, Total> kernel : sample.kernels().entrySet()) {
-                Rate rate = top.get(new Candidate(sample.key(), kernel.getKey()));
-                if (rate != null) {
-                    rates.topKernels.put(kernel.getKey(), rate);
-                    named = named.plus(kernel.getValue());
-                }
-            }
-            Total rest = new Total(
-                    sample.total().calls() - named.calls(), sample.total().nanos() - named.nanos());
-            if (rest.calls() > 0) {
-                rates.topKernels.merge(REST, Rate.of(rest, sample), Rate::plus);
-            }
+    /** @param top names kept per GPU, whoever owns them */
+    static List<Rates> combine(List<Sample> samples, int top) {
+        Map<Sample.Key, List<Sample>> byKey = new LinkedHashMap<>();
+        samples.forEach(sample ->
+                byKey.computeIfAbsent(sample.key(), key -> new ArrayList<>()).add(sample));
+        List<Rates> all = new ArrayList<>();
+        Map<Gpu, List<Rates>> byGpu = new HashMap<>();
+        byKey.forEach((key, own) -> {
+            Rates rates =
+                    new Rates(key, own, sum(own, Sample::classes), sum(own, Sample::kernels), sum(own, Sample::ranges));
+            all.add(rates);
+            byGpu.computeIfAbsent(key.gpu(), gpu -> new ArrayList<>()).add(rates);
+        });
+        for (List<Rates> ofGpu : byGpu.values()) {
+            keepTop(ofGpu.stream().map(Rates::topKernels).toList(), top, Kernel.REST);
+            keepTop(ofGpu.stream().map(Rates::topRanges).toList(), top, OTHER);
         }
-        return List.copyOf(combined.values());
+        return List.copyOf(all);
     }
 
-    private static Map<Candidate, Rate> topOfEachGpu(List<Sample> samples, int most) {
-        Map<Gpu, Map<Candidate, Rate>> byGpu = new HashMap<>();
+    private static <N> Map<N, Rate> sum(List<Sample> samples, Function<Sample, Map<N, Total>> totals) {
+        Map<N, Rate> sums = new LinkedHashMap<>();
         for (Sample sample : samples) {
-            Map<Candidate, Rate> candidates = byGpu.computeIfAbsent(sample.key().gpu(), gpu -> new LinkedHashMap<>());
-            sample.kernels()
-                    .forEach((kernel, total) ->
-                            candidates.merge(new Candidate(sample.key(), kernel), Rate.of(total, sample), Rate::plus));
+            totals.apply(sample)
+                    .forEach((name, total) -> sums.merge(
+                            name, new Rate(total.calls() / sample.seconds(), sample.share(total.nanos())), Rate::plus));
         }
-        Map<Candidate, Rate> top = new HashMap<>();
-        for (Map<Candidate, Rate> candidates : byGpu.values()) {
-            candidates.entrySet().stream()
-                    .sorted(Map.Entry.comparingByValue(
-                            Comparator.comparingDouble(Rate::timeRatio).reversed()))
-                    .limit(most)
-                    .forEach(entry -> top.put(entry.getKey(), entry.getValue()));
+        return sums;
+    }
+
+    /** Folds all but the largest of these maps' entries into each map's rest. */
+    private static <N> void keepTop(List<Map<N, Rate>> maps, int top, N rest) {
+        List<Candidate<N>> candidates = new ArrayList<>();
+        maps.forEach(map -> map.forEach((name, rate) -> candidates.add(new Candidate<>(map, name, rate))));
+        candidates.removeIf(candidate -> candidate.name().equals(rest));
+        candidates.sort(
+                Comparator.comparingDouble(candidate -> -candidate.rate().timeRatio()));
+        for (Candidate<N> small : candidates.subList(Math.min(top, candidates.size()), candidates.size())) {
+            small.home().remove(small.name());
+            small.home().merge(rest, small.rate(), Rate::plus);
         }
-        return top;
     }
 }

@@ -26,10 +26,11 @@ public final class Results {
     private final Map<Object, List<Sample>> latest = new LinkedHashMap<>();
     private final Map<Sample.Key, Tally> tallies = new HashMap<>();
     private @Nullable List<Rates> combined;
+    private List<CounterMean> counters = List.of();
     private int combinedTop;
 
     /** @param now on the clock of {@link Sample#takenAt} */
-    public record View(List<Rates> rates, Map<Sample.Key, Tally> tallies, long now) {}
+    public record View(List<Rates> rates, List<CounterMean> counters, Map<Sample.Key, Tally> tallies, long now) {}
 
     Results(LongSupplier nanoClock) {
         this.nanoClock = nanoClock;
@@ -42,11 +43,13 @@ public final class Results {
             boolean expired = latest.values()
                     .removeIf(samples -> samples.stream().allMatch(sample -> now - sample.takenAt() > oldest));
             if (combined == null || expired || combinedTop != topKernels) {
-                combined = Rates.combine(
-                        latest.values().stream().flatMap(List::stream).toList(), topKernels);
+                List<Sample> samples =
+                        latest.values().stream().flatMap(List::stream).toList();
+                combined = Rates.combine(samples, topKernels);
+                counters = CounterMean.combine(samples);
                 combinedTop = topKernels;
             }
-            return new View(combined, Map.copyOf(tallies), now);
+            return new View(combined, counters, Map.copyOf(tallies), now);
         }
     }
 

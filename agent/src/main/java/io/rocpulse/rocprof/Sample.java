@@ -21,50 +21,58 @@ import java.util.Optional;
  *
  * @param takenAt when the window was read, on the monotonic clock
  * @param seconds the window's true length
- * @param rangeNanos for how long each roctx range was open
+ * @param kernels the largest, and {@link Kernel#REST}
+ * @param ranges for how long each roctx range was open
  */
 public record Sample(
         Key key,
         long takenAt,
         double seconds,
-        Total total,
         Optional<Activity> activity,
         Map<KernelClass, Total> classes,
         Map<Kernel, Total> kernels,
         Optional<CounterSummary> counters,
         Optional<SpmSummary> spm,
         Map<CopyDirection, CopyTotal> copies,
-        Map<String, Long> rangeNanos) {
+        Map<String, Total> ranges) {
     /** Far more than are exported, so that those of several processes still add up. */
     private static final int KEPT_NAMES = 500;
 
     /** The samples with one key are exported together. */
     public record Key(Gpu gpu, Owner owner, String profile) {}
 
-    public record Kernel(String name, KernelClass kernelClass) {}
+    public record Kernel(String name, KernelClass kernelClass) {
+        static final Kernel REST = new Kernel(Rates.OTHER, KernelClass.OTHER);
+    }
 
     static Sample of(Key key, long takenAt, long nanos, AgentSummary agent, List<RangeSummary> ranges) {
         Map<Kernel, Total> kernels = new LinkedHashMap<>();
         agent.kernels().stream()
                 .limit(KEPT_NAMES)
                 .forEach(kernel -> kernels.put(new Kernel(kernel.shortName(), kernel.kernelClass()), kernel.total()));
-        Map<String, Long> rangeNanos = new LinkedHashMap<>();
+        Total named = kernels.values().stream().reduce(Total.NONE, Total::plus);
+        if (named.calls() < agent.total().calls()) {
+            kernels.put(
+                    Kernel.REST,
+                    new Total(
+                            agent.total().calls() - named.calls(), agent.total().nanos() - named.nanos()));
+        }
+        Map<String, Total> open = new LinkedHashMap<>();
         for (RangeSummary range : ranges) {
-            String name = rangeNanos.size() < KEPT_NAMES ? range.shortName() : Rates.OTHER;
-            rangeNanos.merge(name, range.openNanos(), Long::sum);
+            String name = open.size() < KEPT_NAMES ? range.shortName() : Rates.OTHER;
+            open.merge(name, new Total(range.total().calls(), range.openNanos()), Total::plus);
         }
         return new Sample(
                 key,
                 takenAt,
                 nanos / 1e9,
-                agent.total(),
                 agent.activity(),
                 agent.classes(),
                 kernels,
                 agent.counters(),
                 agent.spm(),
                 agent.copies(),
-                rangeNanos);
+                open);
     }
 
     /** The share of the window that so many nanoseconds are. */

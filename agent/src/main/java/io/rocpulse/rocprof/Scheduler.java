@@ -2,6 +2,7 @@ package io.rocpulse.rocprof;
 
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.gpu.Gpu;
+import io.rocpulse.log.ThrottledLog;
 import io.rocpulse.rocprof.ProfilerOptions.Pace;
 import io.rocpulse.rocprof.Sampler.Plan;
 import java.time.Duration;
@@ -31,6 +32,7 @@ final class Scheduler {
     private final Results results;
     private final Executor windows;
     private final LongSupplier nanoClock;
+    private final ThrottledLog withheldLog = ThrottledLog.warnings(LOG);
     private final DutyLog duty = new DutyLog();
     private final Map<Object, Track> tracks = new LinkedHashMap<>();
     private final Map<Track, Plan> plans = new HashMap<>();
@@ -189,7 +191,7 @@ final class Scheduler {
         outcomes.merge(window.outcome(), 1L, Long::sum);
         window.recording().ifPresent(found -> results.add(subject, run.recipe().profile(), found));
         switch (window.outcome()) {
-            case OK -> {}
+            case OK -> window.recording().ifPresent(found -> logWithheld(subject, found));
             case EMPTY -> results.forget(subject);
             case FAILED, TOO_LARGE, TARGET_DIED ->
                 LOG.warn("{}", PlainText.of("Window on " + subject.describe() + " lost: " + window.detail()));
@@ -199,6 +201,14 @@ final class Scheduler {
                     LOG.warn("{}", PlainText.of("Leaving " + subject.describe() + " alone: " + why.explanation()));
                     sampler.retire(subject, why.reason());
                 });
+    }
+
+    private void logWithheld(Subject subject, Window.Recording recording) {
+        recording.summary().agents().stream()
+                .flatMap(agent -> agent.spm().stream())
+                .flatMap(spm -> spm.withheld().entrySet().stream())
+                .forEach(counter -> withheldLog.log(PlainText.of(
+                        "Withholding " + counter.getKey() + " of " + subject.describe() + ": " + counter.getValue())));
     }
 
     private void skip(Track track, Skip skip, Pace pace) {

@@ -5,6 +5,7 @@ import io.rocpulse.rocprof.Profile;
 import io.rocpulse.rocprof.ProfilerOptions;
 import io.rocpulse.rocprof.ProfilerOptions.Limits;
 import io.rocpulse.rocprof.ProfilerOptions.Pace;
+import io.rocpulse.rocprof.counters.Counter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** How workloads are sampled. */
@@ -20,16 +22,20 @@ public record RocprofSettings(ProfilerOptions options) {
     /** rocprofv3 expands % and $ in paths, inside the workload. */
     private static final String FOLDER = "(/[\\w+@=-][\\w.+@=-]*)+/?";
 
+    private static final String PROFILE_NAME = "\\w[\\w-]{0,62}";
+    private static final Map<String, String> COUNTER_SETS =
+            Map.of("compute", "compute", "memory", "memory", "cache", "cache", "spm", "spm");
+
     static RocprofSettings read(Section root) {
         Section rocprof = root.section("rocprof");
-        Map<String, Profile> profiles = profiles();
+        Map<String, Profile> profiles = profiles(rocprof);
         return new RocprofSettings(new ProfilerOptions(
                 rocprof.flag("enabled"),
                 rocprof.optionalPath("path"),
                 profiles,
                 allowed(rocprof, profiles.keySet()),
                 rocprof.choice("multi-gpu", MultiGpu.class),
-                false,
+                rocprof.flag("spm-device-mode"),
                 pace(rocprof),
                 limits(rocprof),
                 folders(rocprof),
@@ -73,7 +79,38 @@ public record RocprofSettings(ProfilerOptions options) {
         return Collections.unmodifiableSet(allowed);
     }
 
-    private static Map<String, Profile> profiles() {
-        return Map.of("kernels", new Profile("kernels", false, false, Optional.empty(), List.of(), false));
+    private static Map<String, Profile> profiles(Section rocprof) {
+        Map<String, Profile> profiles = new TreeMap<>();
+        rocprof.namedSections("profiles").forEach((name, section) -> {
+            if (!name.matches(PROFILE_NAME)) {
+                throw rocprof.invalid("profiles", "has a name that is not up to 63 letters, digits, _ and -");
+            }
+            profiles.put(name, profile(name, section));
+        });
+        return Collections.unmodifiableMap(profiles);
+    }
+
+    private static Profile profile(String name, Section section) {
+        List<String> counters = section.texts("counters");
+        if (!counters.stream().allMatch(Counter.NAME.asMatchPredicate())) {
+            throw section.invalid("counters", "must list names of counters, as `rocpulse counters` prints them");
+        }
+        Profile profile = new Profile(
+                name,
+                isOn(section, "copies"),
+                isOn(section, "ranges"),
+                section.has("counter-set")
+                        ? Optional.of(section.choice("counter-set", COUNTER_SETS))
+                        : Optional.empty(),
+                counters,
+                isOn(section, "spm"));
+        if (profile.spm() && !profile.hasCounters()) {
+            throw section.invalid("spm", "needs counters or a counter-set");
+        }
+        return profile;
+    }
+
+    private static boolean isOn(Section section, String key) {
+        return section.has(key) && section.flag(key);
     }
 }

@@ -1,20 +1,27 @@
 package io.rocpulse.rocprof.attach;
 
+import io.rocpulse.gpu.Partition;
 import io.rocpulse.rocprof.ProcessId;
 import io.rocpulse.rocprof.Profile;
 import io.rocpulse.rocprof.ProfilerOptions;
 import io.rocpulse.rocprof.Recipe;
 import io.rocpulse.rocprof.Skip;
+import io.rocpulse.rocprof.SkipReason;
+import io.rocpulse.rocprof.counters.SpmSupport;
 import io.rocpulse.rocprof.ledger.Contents;
 import io.rocpulse.rocprof.ledger.Entry;
 import io.rocpulse.rocprof.target.Target;
 import io.rocpulse.rocprof.tool.Rocprof;
 import io.rocpulse.rocprof.tool.ToolRunner;
 import io.rocpulse.workload.GpuProcess;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Decides with which options a process is attached: the ledger's, if it has any, or else its profile's. */
 record Planner(Node node, Vetting vetting, Recipes recipes) {
+    static final String DEVICE_MODE = "--spm-device-mode";
+
     Planner(Node node) {
         this(node, new Vetting(node.proc(), node.savedOptions()), new Recipes(node));
     }
@@ -39,5 +46,22 @@ record Planner(Node node, Vetting vetting, Recipes recipes) {
         Consent.requireAllowedSpan(process, profile.hasCounters(), options);
         Vetting.requirePrepared(target);
         return recipes.of(profile, process.partitions(), tool, runner);
+    }
+
+    /** For SPM on a whole GPU, with the counters of the profile {@code spm}. */
+    Recipe recipeFor(Partition device, ProfilerOptions options, Rocprof tool, ToolRunner runner) throws Skip {
+        SpmSupport.requireFlag(tool, DEVICE_MODE);
+        if (node.partitions().get().stream()
+                .anyMatch(other -> other.gpu().equals(device.gpu()) && other.number() > 0)) {
+            throw new Skip(SkipReason.SPM_GPU, "it is partitioned");
+        }
+        Profile profile = Consent.requireDefined("spm", options);
+        if (!profile.spm()) {
+            throw new Skip(SkipReason.BAD_COUNTERS, "the profile spm was changed so that it does not stream");
+        }
+        List<String> arguments = new ArrayList<>(
+                List.of(DEVICE_MODE, "--spm-gpu-index", Integer.toString(recipes.rocprofIndex(device))));
+        arguments.addAll(recipes.of(profile, List.of(device), tool, runner).arguments());
+        return new Recipe(profile.name(), arguments);
     }
 }

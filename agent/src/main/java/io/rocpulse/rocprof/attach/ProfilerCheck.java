@@ -1,6 +1,7 @@
 package io.rocpulse.rocprof.attach;
 
 import io.rocpulse.diagnosis.Finding;
+import io.rocpulse.gpu.Partition;
 import io.rocpulse.rocprof.ProfilerOptions;
 import io.rocpulse.rocprof.Recipe;
 import io.rocpulse.rocprof.Skip;
@@ -47,8 +48,13 @@ public final class ProfilerCheck {
                         ? Finding.ok("profiling", "on, for the profiles " + String.join(", ", options.allow()))
                         : Finding.warning("profiling", "off", SkipReason.DISABLED.remedy()));
         Optional<Rocprof> tool = checkTool(findings);
-        if (options.enabled()) {
+        if (options.wanted()) {
             findings.add(checkLedger());
+        }
+        if (options.spmDevice() && tool.isPresent()) {
+            node.partitions().get().stream()
+                    .filter(device -> device.number() == 0)
+                    .forEach(device -> findings.add(checkDevice(device, tool.get())));
         }
         processes.forEach(process -> findings.add(checkProcess(process, processes, tool)));
         return findings;
@@ -67,7 +73,7 @@ public final class ProfilerCheck {
                             + "; SPM device mode: " + yesOrNo(tool, "--spm-device-mode")));
             return Optional.of(tool);
         } catch (Skip skip) {
-            findings.add(finding(subject, skip, options.enabled()));
+            findings.add(finding(subject, skip, options.wanted()));
             return Optional.empty();
         }
     }
@@ -88,6 +94,16 @@ public final class ProfilerCheck {
                     "in " + node.stateDir() + "; processes: " + ledger.entries().size());
         } catch (Skip skip) {
             return finding("ledger", skip, skip.reason() != SkipReason.SUSPENDED);
+        }
+    }
+
+    private Finding checkDevice(Partition device, Rocprof tool) {
+        String subject = "SPM on GPU " + device.gpu().index();
+        try {
+            planner.recipeFor(device, options, tool, runner);
+            return Finding.ok(subject, "can be sampled in device mode");
+        } catch (Skip skip) {
+            return finding(subject, skip, true);
         }
     }
 

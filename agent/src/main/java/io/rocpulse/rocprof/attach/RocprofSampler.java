@@ -1,5 +1,6 @@
 package io.rocpulse.rocprof.attach;
 
+import io.rocpulse.gpu.Partition;
 import io.rocpulse.linux.BootClock;
 import io.rocpulse.rocprof.Outcome;
 import io.rocpulse.rocprof.ProcessId;
@@ -62,7 +63,13 @@ public final class RocprofSampler implements Sampler {
     @Override
     public Plan plan(Subject subject) throws Skip {
         Context ready = Objects.requireNonNull(context);
-        GpuProcess process = subject.process().orElseThrow();
+        if (subject.process().isEmpty()) {
+            return planDevice(subject, ready);
+        }
+        if (!ready.options().enabled()) {
+            throw new Skip(SkipReason.DISABLED, "attaching is switched off");
+        }
+        GpuProcess process = subject.process().get();
         Recipe recipe = planner.recipeFor(
                 process,
                 ready.options(),
@@ -111,6 +118,17 @@ public final class RocprofSampler implements Sampler {
                                 + " s more");
             }
         }
+    }
+
+    private Plan planDevice(Subject subject, Context ready) throws Skip {
+        Partition device = subject.partitions().get(0);
+        Recipe recipe = planner.recipeFor(device, ready.options(), ready.tool(), ready.runner());
+        return new Plan(recipe, request -> {
+            planner.vetting()
+                    .requireCountersFree(
+                            subject, node.scan().get(), ready.ledger().contents());
+            return new DeviceWindow(ready, node.stateDir(), device, recipe, reader).run();
+        });
     }
 
     private Window attach(ProcessId id, Recipe recipe, Context ready, WindowRequest request) throws Skip {

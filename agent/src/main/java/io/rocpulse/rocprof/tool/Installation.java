@@ -51,7 +51,7 @@ public record Installation(Path program) {
         return root().resolve("lib").resolve(REGISTER_LIBRARY);
     }
 
-    Path availProgram() {
+    public Path availProgram() {
         return program.resolveSibling("rocprofv3-avail");
     }
 

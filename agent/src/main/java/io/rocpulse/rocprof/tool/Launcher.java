@@ -27,7 +27,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Launcher implements AutoCloseable {
     private static final String SCRIPT =
-            "trap '' HUP INT QUIT TERM; read -r gate || exit 1; exec \"$@\" </dev/null 1<>\"$0\" 2>&1";
+            ToolRunner.IGNORE_SIGNALS + "read -r gate || exit 1; exec \"$@\" </dev/null 1<>\"$0\" 2>&1";
     private static final int LOG_BYTES = 16 * 1024;
 
     private final Process process;
@@ -45,7 +45,7 @@ public final class Launcher implements AutoCloseable {
         Files.write(log, new byte[LOG_BYTES]);
         ProcessBuilder builder = runner.shell(SCRIPT, log.toString(), installation.program(), arguments)
                 .redirectOutput(Redirect.DISCARD);
-        builder.environment().put("ROCPROF_TMPDIR", spillFolder.toString());
+        builder.environment().put(ToolRunner.SPILL_VARIABLE, spillFolder.toString());
         return new Launcher(builder.start(), log);
     }
 

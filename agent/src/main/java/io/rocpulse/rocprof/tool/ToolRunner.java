@@ -25,6 +25,11 @@ public record ToolRunner(Map<String, String> environment, Duration timeout, Runn
     private static final List<String> PASSED_ON =
             List.of("PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "ROCM_PATH");
 
+    /** Without it, spill files land in the profiled program's working directory. */
+    public static final String SPILL_VARIABLE = "ROCPROF_TMPDIR";
+
+    static final String IGNORE_SIGNALS = "trap '' HUP INT QUIT TERM; ";
+    private static final String RUN = "exec \"$@\" </dev/null";
     private static final int MOST_OUTPUT_BYTES = 8 << 20;
     private static final int LONGEST_QUOTE = 300;
 
@@ -33,13 +38,23 @@ public record ToolRunner(Map<String, String> environment, Duration timeout, Runn
 
     /** Runs a call that attaches to nothing, and so can be killed at the deadline. */
     public Reply call(Path program, List<String> arguments) throws ToolException {
-        String shown = program + " " + String.join(" ", arguments);
+        return finish(shell(RUN, "rocpulse", program, arguments), program + " " + String.join(" ", arguments), timeout);
+    }
+
+    /** Runs rocprofv3 around a command of ours. Only the deadline stops it, since a GPU can take a stop badly. */
+    public Reply record(Path program, List<String> arguments, Path spillFolder, Duration deadline)
+            throws ToolException {
+        ProcessBuilder builder = shell(IGNORE_SIGNALS + RUN, "rocpulse", program, arguments);
+        builder.environment().put(SPILL_VARIABLE, spillFolder.toString());
+        return finish(builder, program.toString(), deadline);
+    }
+
+    private Reply finish(ProcessBuilder builder, String shown, Duration deadline) throws ToolException {
         try {
-            Process process = shell("exec \"$@\" </dev/null", "rocpulse", program, arguments)
-                    .start();
+            Process process = builder.start();
             try (InputStream in = process.getInputStream()) {
                 process.getOutputStream().close();
-                String text = readUntilExit(process, in, shown);
+                String text = readUntilExit(process, in, shown, deadline);
                 return new Reply(process.exitValue(), text);
             } finally {
                 ChildSignals.killTree(process);
@@ -90,10 +105,10 @@ public record ToolRunner(Map<String, String> environment, Duration timeout, Runn
     }
 
     /** Never waits for the end of the stream, which a forked child could hold open for ever. */
-    private String readUntilExit(Process process, InputStream in, String shown)
+    private String readUntilExit(Process process, InputStream in, String shown, Duration limit)
             throws IOException, InterruptedException, ToolException {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        long deadline = System.nanoTime() + timeout.toNanos();
+        long deadline = System.nanoTime() + limit.toNanos();
         boolean ended = false;
         while (!ended) {
             ended = process.waitFor(20, TimeUnit.MILLISECONDS);
@@ -103,7 +118,7 @@ public record ToolRunner(Map<String, String> environment, Duration timeout, Runn
             }
             if (!ended && System.nanoTime() - deadline > 0) {
                 onTimeout.run();
-                throw new ToolException(shown + " did not end within " + timeout.toSeconds() + " s and was killed");
+                throw new ToolException(shown + " did not end within " + limit.toSeconds() + " s and was killed");
             }
         }
         return output.toString(UTF_8);

@@ -43,7 +43,7 @@ final class Bench implements AutoCloseable {
         Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxr-xr-x"));
         Child.run("cp", "-r", StandIn.WORKLOAD.getParent(), home.resolve("standin"))
                 .outOfSuccess();
-        rig = new Rig(home.resolve("tree"), Rig.Library.V27, "--gpus", "8").follow();
+        rig = new Rig(home.resolve("tree"), Rig.Library.V27, "--gpus", "8");
     }
 
     Rig rig() {
