@@ -4,6 +4,7 @@ import static io.rocpulse.e2e.profiling.Bench.SKIPPED;
 import static io.rocpulse.e2e.profiling.Bench.assertKernelTruths;
 import static io.rocpulse.e2e.profiling.Bench.awaitCalls;
 import static io.rocpulse.e2e.profiling.Bench.awaitRecording;
+import static io.rocpulse.e2e.profiling.Bench.launcherOf;
 import static io.rocpulse.e2e.profiling.Bench.outcomes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -142,15 +143,6 @@ class AttachLifecycleIT extends OnBench {
     /** So long that a test which waited for the end would fail. */
     private Rocpulse longWindows() throws IOException {
         return bench.rocpulse().set("rocprof.window", "2m");
-    }
-
-    private static ProcessHandle launcherOf(RunningDaemon daemon) {
-        return daemon.process()
-                .handle()
-                .children()
-                .filter(child -> child.info().commandLine().orElse("").contains("rocprofv3 --pid"))
-                .findFirst()
-                .orElseThrow();
     }
 
     private static Stream<String> environmentOf(ProcessHandle process) throws IOException {

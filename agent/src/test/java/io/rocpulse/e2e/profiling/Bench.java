@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.rocpulse.e2e.Child;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.RunningDaemon;
 import io.rocpulse.e2e.Scrape;
 import io.rocpulse.e2e.StandIn;
 import io.rocpulse.e2e.StandIn.Workload;
@@ -63,7 +64,7 @@ final class Bench implements AutoCloseable {
         return rocpulse(newFolder(), release("10.2").rocprofv3());
     }
 
-    /** With both the pace and the limits of a test. Later settings win. */
+    /** Set to a test's pace. Later settings win. */
     Rocpulse rocpulse(Path stateDir, Path rocprofv3) {
         return new Rocpulse(stateDir)
                 .in(rig)
@@ -120,6 +121,15 @@ final class Bench implements AutoCloseable {
         Child.patiently()
                 .pollInterval(Duration.ofMillis(20))
                 .until(() -> Files.readString(state).matches(".*\"since\": \\d.*"));
+    }
+
+    static ProcessHandle launcherOf(RunningDaemon daemon) {
+        return daemon.process()
+                .handle()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").contains("rocprofv3 --pid"))
+                .findFirst()
+                .orElseThrow();
     }
 
     static List<String> outcomes(Workload workload) {

@@ -152,7 +152,7 @@ class CountersIT extends OnBench {
                 .run("counters", "--gpu", 3, "--spm", "--category", "cache")
                 .outOfSuccess();
 
-        assertThat(listing.lines().map(line -> line.split(" +")[0]))
+        assertThat(listing.lines().map(line -> line.split(" ", 2)[0]))
                 .containsExactly("NAME", "TCC_HIT", "TCC_MISS", "TCC_REQ");
     }
 

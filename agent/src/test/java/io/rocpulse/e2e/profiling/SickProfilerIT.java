@@ -1,0 +1,209 @@
+package io.rocpulse.e2e.profiling;
+
+import static io.rocpulse.e2e.profiling.Bench.SKIPPED;
+import static io.rocpulse.e2e.profiling.Bench.WINDOWS;
+import static io.rocpulse.e2e.profiling.Bench.assertKernelTruths;
+import static io.rocpulse.e2e.profiling.Bench.awaitRecording;
+import static io.rocpulse.e2e.profiling.Bench.outcomes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Components;
+import io.rocpulse.e2e.Rig;
+import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.RunningDaemon;
+import io.rocpulse.e2e.Scrape;
+import io.rocpulse.e2e.StandIn;
+import io.rocpulse.e2e.StandIn.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Each fault of the stand-in, and what the users of other exporters have reported of their profilers. */
+class SickProfilerIT extends OnBench {
+    private static final String STATE = "rocpulse_source_state";
+    private static final String TOP = "amdgpu_top_kernel_time_ratio";
+    private static final String TIMEOUTS = "rocpulse_profile_timeouts_total";
+
+    @Test
+    void aBadWindowCostsOnlyThatWindowAndNeverGivesZeros() throws IOException {
+        List<String> faults = List.of(
+                "slow-detach", "empty", "detach-fails", "truncated", "symlink", "fifo", "odd-names", "many-kernels");
+        for (String fault : faults) {
+            bench.workload(faults.indexOf(fault), "kernels", "--fault", fault);
+        }
+
+        try (RunningDaemon daemon = bench.rocpulse()
+                .set("rocprof.period", "10m")
+                .set("rocprof.max-windows", 3)
+                .start()) {
+            Scrape scrape =
+                    daemon.awaitScrape(now -> assertThat(now.sum(WINDOWS)).isEqualTo(faults.size()));
+
+            assertThat(scrape.value(WINDOWS, "outcome", "empty")).isEqualTo(1);
+            assertThat(scrape.value(WINDOWS, "outcome", "failed")).isEqualTo(4);
+            assertThat(scrape.value(SKIPPED, "reason", "backing_off")).isEqualTo(4);
+            assertThat(scrape.samples())
+                    .filteredOn(sample -> sample.name().matches("amdgpu_(top_)?kernel_.*"))
+                    .extracting(sample -> sample.label("gpu"))
+                    .containsOnly("0", "6", "7");
+            List.of(0, 6, 7).forEach(gpu -> assertKernelTruths(scrape, gpu, 1));
+            assertThat(scrape.select(TOP, "gpu", 6)).hasSize(8);
+            assertThat(scrape.select(TOP, "gpu", 7)).hasSize(21);
+            assertThat(scrape.select(TOP))
+                    .allMatch(sample -> sample.label("kernel").length() <= 256);
+            assertThat(daemon.log())
+                    .contains("the detach failed", "cut off", "is a symbolic link", "is not a regular file");
+            Path text = Files.writeString(
+                    bench.newFolder().resolve("metrics"), daemon.get("/metrics").body());
+            Path promtool = Components.path("prometheus/usr/bin/promtool");
+            Child.run("sh", "-c", "exec \"$0\" check metrics < \"$1\"", promtool, text)
+                    .outOfSuccess();
+        }
+    }
+
+    @Test
+    void aProcessThatCannotBeSampledIsLeftAloneAlsoByTheNextDaemon() throws IOException {
+        Workload failing = bench.workload(0, "kernels", "--fault", "attach-fails");
+        Workload flooding = bench.workload(1, "kernels", "--scale", "4");
+        bench.workload(2, "kernels");
+        Rocpulse rocpulse = bench.rocpulse().set("rocprof.period", "500ms").set("rocprof.max-output", "600KiB");
+
+        for (int run = 0; run < 2; run++) {
+            try (RunningDaemon daemon = rocpulse.start()) {
+                daemon.awaitScrape(now -> {
+                    assertThat(now.value(SKIPPED, "reason", "gave_up")).isEqualTo(1);
+                    assertThat(now.value(SKIPPED, "reason", "too_large")).isEqualTo(1);
+                    assertThat(now.value(WINDOWS, "outcome", "ok")).isPositive();
+                });
+            }
+            assertThat(outcomes(failing)).hasSize(4).containsOnly("attach-failed");
+        }
+        assertThat(flooding.calls().get(flooding.calls().size() - 1).get("argv").toString())
+                .contains("\"--attach-duration-msec\",\"1\"");
+    }
+
+    @Test
+    void aLauncherThatHangsWhileAttachedIsReportedAndLeftUntilItsTargetEnds() throws IOException {
+        Workload stuck = bench.workload(0, "kernels", "--fault", "hang");
+        Rocpulse rocpulse = bench.rocpulse().set("rocprof.timeout", "5s");
+
+        try (RunningDaemon daemon = rocpulse.start()) {
+            daemon.awaitScrape(now -> {
+                assertThat(now.value("rocpulse_profile_hung_launchers")).isEqualTo(1);
+                assertThat(now.value(TIMEOUTS)).isPositive();
+                assertThat(now.has(STATE, "reason", "launcher_hung")).isTrue();
+            });
+            ProcessHandle launcher = Bench.launcherOf(daemon);
+            bench.workload(1, "kernels");
+            daemon.awaitScrape(now -> assertKernelTruths(now, 1, 1));
+            Child.Result pause = rocpulse.run("pause");
+            assertThat(pause.exitCode()).isEqualTo(1);
+            assertThat(pause.err()).contains("rocprofv3 (PID " + launcher.pid() + ") hangs");
+            assertThat(List.of(launcher, stuck.process().handle())).allMatch(ProcessHandle::isAlive);
+
+            stuck.process().stop();
+            Child.patiently().until(() -> !launcher.isAlive());
+        }
+    }
+
+    @Test
+    void aDeathDuringAWindowStopsProfilingOnTheNodeForAWhile() throws IOException {
+        Workload victim = bench.workload(0, "kernels");
+        Rocpulse rocpulse = bench.rocpulse().set("rocprof.window", "3s").set("rocprof.suspend-for", "1h");
+        try (RunningDaemon daemon = rocpulse.start()) {
+            awaitRecording(victim);
+            victim.process().signal("KILL");
+            daemon.awaitScrape(now -> {
+                assertThat(now.value(WINDOWS, "outcome", "target_died")).isEqualTo(1);
+                assertThat(now.value("rocpulse_profile_suspended")).isEqualTo(1);
+            });
+        }
+
+        Workload next = bench.workload(1, "kernels");
+        try (RunningDaemon daemon = rocpulse.start()) {
+            daemon.awaitScrape(
+                    now -> assertThat(now.has(SKIPPED, "reason", "suspended")).isTrue());
+        }
+        assertThat(next.calls()).isEmpty();
+    }
+
+    @Test
+    void aBrokenProfilerOrLedgerStopsOnlyAttachingUntilItIsMended() throws IOException {
+        Workload workload = bench.workload(0, "kernels");
+        StandIn rocm = StandIn.install(bench.newFolder(), "10.2");
+        Path working = Files.copy(rocm.rocprofv3(), rocm.root().resolve("working"));
+        Path notes = bench.newFolder();
+        Path state = bench.newFolder();
+        Files.writeString(state.resolve("ledger"), "rocpulse-ledger 1\n");
+        replace(rocm, "#!/bin/sh\nulimit -c >> " + notes + "/core-limits\nkill -SEGV $$\n");
+
+        try (Rig advancing = bench.rig().follow();
+                RunningDaemon daemon = bench.rocpulse(state, rocm.rocprofv3())
+                        .set("rocprof.timeout", "5s")
+                        .start()) {
+            awaitDown(daemon, "rocprof_broken");
+            assertThat(daemon.log()).contains("died of signal 11");
+            assertThat(Files.readAllLines(notes.resolve("core-limits"))).containsOnly("0");
+
+            replace(rocm, "#!/bin/sh\ntrap '' TERM\nsleep 600 &\necho $$ $! > " + notes + "/pids\nwait\n");
+            daemon.awaitScrape(now -> assertThat(now.value(TIMEOUTS)).isPositive());
+            String hung = Files.readString(notes.resolve("pids")).strip();
+            replace(rocm, Files.readString(working));
+            for (String pid : hung.split(" ", -1)) {
+                Child.patiently().until(() -> hasEnded(pid));
+            }
+
+            awaitDown(daemon, "ledger_corrupt");
+            assertThat(workload.calls()).isEmpty();
+            Files.delete(state.resolve("ledger"));
+            daemon.awaitScrape(now -> assertKernelTruths(now, 0, 1));
+
+            Files.createDirectories(state.resolve("ledger.new/obstacle"));
+            awaitDown(daemon, "ledger_unwritable");
+        }
+    }
+
+    @Test
+    void pauseEndsAnOpenWindowAndResumeStartsAgain() throws IOException {
+        Workload workload = bench.workload(0, "kernels");
+        Rocpulse rocpulse = bench.rocpulse().set("rocprof.window", "2m");
+
+        try (RunningDaemon daemon = rocpulse.start()) {
+            awaitRecording(workload);
+            rocpulse.run("pause").outOfSuccess();
+            assertThat(outcomes(workload)).containsExactly("ok");
+            assertThat(daemon.scrape().value("rocpulse_profile_open_windows")).isZero();
+
+            rocpulse.run("resume").outOfSuccess();
+            awaitRecording(workload);
+        }
+        assertThat(outcomes(workload)).containsExactly("ok", "ok");
+    }
+
+    private static void awaitDown(RunningDaemon daemon, String reason) {
+        daemon.awaitScrape(now -> {
+            assertThat(now.has(STATE, "source", "rocprof", "reason", reason)).isTrue();
+            assertThat(now.sum("amdgpu_up")).isEqualTo(8);
+        });
+    }
+
+    private static void replace(StandIn rocm, String script) throws IOException {
+        Path draft = Files.writeString(rocm.root().resolve("draft"), script);
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.move(draft, rocm.rocprofv3(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** An orphan stays a zombie where the first process reaps none. */
+    private static boolean hasEnded(String pid) {
+        try {
+            return Files.readString(Path.of("/proc", pid, "stat")).contains(") Z ");
+        } catch (IOException gone) {
+            return true;
+        }
+    }
+}
