@@ -148,7 +148,7 @@ groups:
           group by (instance) (
             rocpulse_profile_suspended == 1
             or rocpulse_profile_hung_launchers > 0
-            or rocpulse_source_state{source="rocprof", reason!~"ok|disabled|paused"}
+            or rocpulse_source_state{source="rocprof", reason!~"ok|disabled|paused|starting"}
             or (
               sum by (instance) (increase(rocpulse_profile_windows_total{outcome=~"failed|too_large"}[30m])) > 2
               unless on (instance) increase(rocpulse_profile_windows_total{outcome="ok"}[30m]) > 0

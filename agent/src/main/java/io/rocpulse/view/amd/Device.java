@@ -72,7 +72,7 @@ record Device(int id, GpuSamples gpu, int partition, int partitions) {
                         gpu.info("serial"),
                         gpu.info("driver"),
                         gpu.info("vbios"),
-                        "")
+                        gpu.info("source").equals("demo") ? "demo" : "")
                 .and(
                         owner.label("namespace"),
                         owner.label("pod"),
