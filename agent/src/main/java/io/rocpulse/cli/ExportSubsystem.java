@@ -17,6 +17,7 @@ import io.rocpulse.settings.ExportSettings;
 import io.rocpulse.settings.Settings;
 import io.rocpulse.view.HardwareConventions;
 import io.rocpulse.view.amd.AmdView;
+import io.rocpulse.view.status.StatusPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class ExportSubsystem implements Subsystem {
     private final HttpCounters httpCounters = new HttpCounters();
     private final RuntimeCollector runtime;
     private final OtlpWiring otlp;
-    private final Map<String, Route> routes;
+    private final Map<String, Route> routes = new HashMap<>();
     private volatile ExportSettings settings;
     private volatile String nodeName = "";
     private @Nullable HttpServer server;
@@ -55,15 +56,12 @@ final class ExportSubsystem implements Subsystem {
         this.host = host;
         runtime = new RuntimeCollector(host.nanoClock());
         otlp = new OtlpWiring(new Payload(snapshot, ready, HardwareConventions::of, this::identity), host.nanoClock());
-        routes = Map.of(
-                "/metrics",
-                new ScrapeRoute(snapshot, UnaryOperator.identity()),
-                "/metrics/amd",
-                new ScrapeRoute(snapshot, latest -> AmdView.of(latest, this.settings.amd(), nodeName)),
-                "/healthz",
-                Route.probe(alive, "the daemon has stopped publishing readings"),
-                "/readyz",
-                Route.probe(ready, "the first poll has not ended"));
+        routes.put("/metrics", new ScrapeRoute(snapshot, UnaryOperator.identity()));
+        routes.put(
+                "/metrics/amd", new ScrapeRoute(snapshot, latest -> AmdView.of(latest, this.settings.amd(), nodeName)));
+        routes.put("/healthz", Route.probe(alive, "the daemon has stopped publishing readings"));
+        routes.put("/readyz", Route.probe(ready, "the first poll has not ended"));
+        routes.putAll(StatusPage.routes(snapshot, allSources, () -> new StatusPage.Node(nodeName, host.demo())));
     }
 
     @Override
