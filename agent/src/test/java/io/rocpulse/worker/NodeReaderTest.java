@@ -116,7 +116,7 @@ class NodeReaderTest {
                 && node.status(1).source() == others);
 
         assertThat(library.reads).containsOnlyOnce(FIRST);
-        assertThat(library.reads.contains(SECOND)).isEqualTo(overlap);
+        assertThat(library.reads).endsWith(overlap ? SECOND : FIRST);
 
         library.firstGpuAnswers.complete(null);
         until(() -> poll() == Condition.OK
