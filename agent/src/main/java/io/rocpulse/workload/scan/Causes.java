@@ -2,6 +2,7 @@ package io.rocpulse.workload.scan;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
@@ -9,7 +10,10 @@ import java.nio.file.Path;
 final class Causes {
     private Causes() {}
 
-    static String of(Path file, IOException failure) {
+    /** @param subject the file or folder to name when the failure names none */
+    static String of(Path subject, IOException failure) {
+        Object file =
+                failure instanceof FileSystemException named && named.getFile() != null ? named.getFile() : subject;
         if (failure instanceof NoSuchFileException) {
             return file + " does not exist";
         }

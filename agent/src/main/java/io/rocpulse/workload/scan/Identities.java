@@ -45,8 +45,8 @@ final class Identities {
             Placement placement,
             Owner owner,
             String lack) {
-        static Identity blank(Kind kind, String registration, long startTicks, String lack) {
-            return new Identity(kind, registration, startTicks, "", List.of(), Placement.NONE, Owner.UNKNOWN, lack);
+        static Identity blank(Kind kind, String registration, long startTicks) {
+            return new Identity(kind, registration, startTicks, "", List.of(), Placement.NONE, Owner.UNKNOWN, "");
         }
     }
 
@@ -75,30 +75,42 @@ final class Identities {
             return before;
         }
         long startBefore = before == null ? GpuProcess.UNVERIFIED : before.startTicks();
+        List<String> cgroups = List.of();
         try {
             // In this order, a start time that still fits vouches for the cgroups too.
-            List<String> cgroups = proc.cgroups(pid);
+            cgroups = proc.cgroups(pid);
             ProcStat stat = proc.stat(pid);
             if (stat.ended() || (startBefore != GpuProcess.UNVERIFIED && startBefore != stat.startTicks())) {
-                return Identity.blank(Kind.GONE, registration, startBefore, "");
+                return Identity.blank(Kind.GONE, registration, startBefore);
             }
             if (before != null && before.lack().isEmpty() && before.cgroups().equals(cgroups)) {
                 return before;
             }
             return identify(pid, registration, stat, cgroups);
         } catch (IOException e) {
-            if (Files.notExists(proc.folder(pid)) && !proc.hidesProcesses()) {
-                return Identity.blank(Kind.GONE, registration, startBefore, "");
+            boolean hidden = proc.hidesProcesses();
+            if (!hidden && Files.notExists(proc.folder(pid))) {
+                return Identity.blank(Kind.GONE, registration, startBefore);
             }
-            String lack = proc.hidesProcesses() ? "/proc hides other users' processes" : Causes.of(proc.folder(pid), e);
-            return Identity.blank(Kind.UNREADABLE, registration, startBefore, lack);
+            Placement placement = Placement.of(cgroups);
+            return new Identity(
+                    pid == ownPid ? Kind.OWN : Kind.UNREADABLE,
+                    registration,
+                    startBefore,
+                    "",
+                    cgroups,
+                    placement,
+                    cgroups.isEmpty()
+                            ? Owner.UNKNOWN
+                            : owners.of(pid, placement, List.of()).owner(),
+                    hidden ? "/proc hides other users' processes" : Causes.of(proc.folder(pid), e));
         }
     }
 
     private Identity identify(int pid, String registration, ProcStat stat, List<String> cgroups) {
         List<Integer> ancestors = ancestors(stat);
         if (pid == ownPid || ancestors.contains(ownPid)) {
-            return Identity.blank(Kind.OWN, registration, stat.startTicks(), "");
+            return Identity.blank(Kind.OWN, registration, stat.startTicks());
         }
         Placement placement = Placement.of(cgroups);
         Owners.Answer answer = owners.of(pid, placement, ancestors);

@@ -80,7 +80,7 @@ public final class ProcessScanner implements ProcessSource {
                 .toList();
         // With PIDs of our own, a host PID that happens to exist here is some other process.
         if (found.stream().anyMatch(one -> one.identity().kind() == Kind.GONE) && proc.inOwnPidNamespace()) {
-            Identity hidden = Identity.blank(Kind.UNREADABLE, "", GpuProcess.UNVERIFIED, "");
+            Identity hidden = Identity.blank(Kind.UNREADABLE, "", GpuProcess.UNVERIFIED);
             return describe(
                     found.stream().map(one -> new Found(one.entry(), hidden)).toList(),
                     partitions,
@@ -149,7 +149,7 @@ public final class ProcessScanner implements ProcessSource {
                         one -> one.identity().kind() == Kind.UNREADABLE
                                 ? new Trouble(
                                         "proc_unreadable",
-                                        "process " + one.entry().pid() + " has no owner: "
+                                        "process " + one.entry().pid() + " cannot be identified: "
                                                 + one.identity().lack(),
                                         "If /proc is mounted with hidepid, add rocpulse to the group of its gid option.")
                                 : new Trouble(

@@ -65,6 +65,7 @@ class AttributionIT {
             node.use(first, kfdId(0, 2), 2 * GIB, 10);
             long second = job(node, 61_234, "0::/system.slice/n1_slurmstepd.scope/job_4712/step_0/user/task_0");
             node.use(second, kfdId(0, 0), GIB, 10);
+            node.use(job(node, 0, "0::/system.slice/slurmstepd.scope/job_4713/step_batch"), kfdId(1, 2), GIB, 1);
             String slice = "kubepods-burstable-pod" + TRAINER_UID.replace('-', '_') + ".slice";
             long trainer = job(node, 0, "0::/kubepods.slice/" + slice + "/cri-containerd-" + "a".repeat(64) + ".scope");
             node.use(trainer, kfdId(1, 1), 7 * GIB, 60);
@@ -126,6 +127,17 @@ class AttributionIT {
                 assertThat(rocpulse.run("check").out())
                         .containsPattern("warning +kubelet +" + socket() + " does not exist");
 
+                // The worker is listed once it has opened the GPUs.
+                node.use(
+                        daemon.process()
+                                .handle()
+                                .children()
+                                .findFirst()
+                                .orElseThrow()
+                                .pid(),
+                        kfdId(0, 0),
+                        GIB,
+                        0);
                 // The driver goes on listing the process, as it does until its memory is released.
                 jobs.get(1).close();
                 scrape = daemon.awaitScrape(now ->
@@ -173,6 +185,7 @@ class AttributionIT {
                         "0000:05:00.0|0||||4711|root",
                         "0000:05:00.0|2||||4711|root",
                         "0000:05:00.0|0||||4712|61234",
+                        "0000:15:00.0|2||||4713|root",
                         "0000:15:00.0|1|ml|trainer-0|main||",
                         "0000:15:00.0|1|web|chat-7f9c6|vllm||",
                         "0000:15:00.0|0|lab|notebook-0|jupyter||",

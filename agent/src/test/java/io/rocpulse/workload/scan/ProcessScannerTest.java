@@ -6,6 +6,8 @@ import static io.rocpulse.workload.NodeFiles.delete;
 import static io.rocpulse.workload.NodeFiles.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rocpulse.gpu.Gpu;
+import io.rocpulse.gpu.Partition;
 import io.rocpulse.workload.GpuProcess;
 import io.rocpulse.workload.Gpus;
 import io.rocpulse.workload.NodeFiles;
@@ -52,6 +54,21 @@ class ProcessScannerTest {
         assertThat(scan().processes())
                 .containsExactly(new GpuProcess(
                         100, 1100, "trainer", new Owner("", "", "", "4711", "ada"), List.of(use), false));
+    }
+
+    @Test
+    void aJobLandsOnItsPciAddressWhateverOrderTheOtherNumbersHave() {
+        Gpu first = partition(0, 0).gpu();
+        Gpu second = partition(1, 0).gpu();
+        List<Partition> partitions =
+                List.of(new Partition(first, 0, 61_000, 9, 136, ""), new Partition(second, 0, 7, 2, 128, ""));
+        node.process(100, 1, 0, job(1));
+        node.use(100, 7, 4096, 1);
+        write(node.proc(100).resolve("environ"), "SLURM_JOB_GPUS=128\0HIP_VISIBLE_DEVICES=0\0");
+
+        assertThat(scanner.scan(partitions).processes().get(0).partitions())
+                .extracting(Partition::gpu)
+                .containsExactly(second);
     }
 
     @Test
@@ -165,7 +182,9 @@ class ProcessScannerTest {
         write(node.proc(101).resolve("stat"), "garbage");
 
         assertThat(scan().verified()).singleElement().matches(GpuProcess::spansGpus);
-        assertThat(scan().processes()).hasSize(2);
+        assertThat(scan().processes())
+                .extracting(process -> process.owner().slurmJob())
+                .containsExactly("1", "2");
     }
 
     @Test
