@@ -81,9 +81,6 @@ final class WorkerCommand {
         builder.environment().clear();
         builder.environment().putAll(environment);
         NOT_INHERITED.forEach(builder.environment()::remove);
-        // Each call otherwise reads the table from the driver twice. Polls are at least 100 ms apart, so none is
-        // answered from this cache.
-        builder.environment().put("AMDSMI_GPU_METRICS_CACHE_MS", "20");
         return builder;
     }
 
