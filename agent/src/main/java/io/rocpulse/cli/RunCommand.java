@@ -48,12 +48,12 @@ final class RunCommand implements Callable<Integer> {
         CountDownLatch stop = new CountDownLatch(1);
         Signals.on("TERM", stop::countDown);
         Signals.on("INT", stop::countDown);
-        Signals.on("HUP", () -> LOG.warn("SIGHUP ignored: still starting"));
+        Signals.onHangUp(() -> LOG.warn("SIGHUP ignored: still starting"));
 
         Optional<ControlServer> control = Optional.empty();
         try (Daemon daemon = new Daemon(settings, Host.real(environment, demo))) {
             daemon.start();
-            Signals.on("HUP", () -> {
+            Signals.onHangUp(() -> {
                 systemd.reloading();
                 daemon.reload(loader::load);
                 systemd.ready();

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,13 +58,15 @@ class LifecycleIT {
     }
 
     @Test
-    void theServiceManagerHearsOfEachStateAndSigtermExitsWith0() {
+    void theServiceManagerHearsOfEachStateEvenUnderNohup() {
         Path socket = folder.resolve("notify");
         try (Child manager = Child.start(Child.words("/usr/bin/python3", "-c", PRINT_DATAGRAMS, socket), Map.of())) {
             manager.awaitOutput("bound");
             try (RunningDaemon daemon = new Rocpulse(folder)
                     .env("NOTIFY_SOCKET", socket)
                     .env("WATCHDOG_USEC", 600_000)
+                    .wrapped(command ->
+                            Stream.concat(Stream.of("nohup"), command.stream()).toList())
                     .start("--demo")) {
                 manager.awaitOutput("READY=1\nWATCHDOG=1");
 
