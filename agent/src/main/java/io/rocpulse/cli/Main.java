@@ -38,6 +38,7 @@ public final class Main {
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new CheckCommand(environment))
                 .addSubcommand(new CountersCommand(environment))
+                .addSubcommand(new ProfileCommand(environment))
                 .addSubcommand(new HealthCommand(environment))
                 .addSubcommand(new AnalyzeCommand(environment))
                 .addSubcommand(new ControlCommand.Pause(environment))

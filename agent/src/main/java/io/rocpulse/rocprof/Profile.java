@@ -17,10 +17,15 @@ public record Profile(
         return counterSet.isPresent() || !counters.isEmpty();
     }
 
-    /** rocprofv3's options, but for the counters. CSV is the cheapest to write, but has no SPM and no copy sizes. */
-    public List<String> traceOptions() {
+    /**
+     * rocprofv3's options, but for the counters. CSV is the cheapest to write, but has no SPM and no copy sizes.
+     *
+     * @param moreFormats to write beside the one that we read
+     */
+    public List<String> traceOptions(List<String> moreFormats) {
         List<String> options = new ArrayList<>(
                 List.of("--agent-index", "absolute", "--output-format", copies || spm ? "json" : "csv"));
+        options.addAll(moreFormats);
         if (!spm) {
             options.add("--kernel-trace");
         }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -30,9 +31,11 @@ public final class Profiler {
     private final Scheduler scheduler;
     private final ThrottledLog bugLog = ThrottledLog.warnings(LOG);
     private final Semaphore wakeUps = new Semaphore(0);
+    private final AtomicInteger pausesAsked = new AtomicInteger();
     private final Thread thread = new Thread(this::scheduleUntilClosed, "profiler");
     private volatile ProfilerOptions options;
     private volatile boolean paused;
+    private volatile int pausesSeen;
     private volatile boolean closed;
     private volatile Status status =
             new Status(SourceState.down(Status.SOURCE, "starting", "starting"), Map.of(), List.of(), 0, List.of());
@@ -81,11 +84,12 @@ public final class Profiler {
      */
     public List<String> pause() {
         paused = true;
+        int number = pausesAsked.incrementAndGet();
         wakeUps.release();
         long deadline = System.nanoTime()
                 + options.limits().detachTimeout().plusSeconds(15).toNanos();
         try {
-            while (thread.isAlive() && !isAtRest(status)) {
+            while (thread.isAlive() && !(pausesSeen >= number && isAtRest(status))) {
                 if (System.nanoTime() - deadline > 0) {
                     return List.of("a profiling window has not ended yet");
                 }
@@ -99,10 +103,6 @@ public final class Profiler {
 
     public void resume() {
         paused = false;
-        // A pause that follows at once must not take the last one's status for its own.
-        Status old = status;
-        SourceState resuming = SourceState.down(Status.SOURCE, "starting", "resuming");
-        status = new Status(resuming, old.windows(), old.skipped(), old.running(), old.hangs());
         wakeUps.release();
     }
 
@@ -116,14 +116,14 @@ public final class Profiler {
     }
 
     private static boolean isAtRest(Status status) {
-        return status.source().reason().equals(SkipReason.PAUSED.label())
-                && status.running() == status.hangs().size();
+        return status.running() == status.hangs().size();
     }
 
     private void scheduleUntilClosed() {
         ProfilerOptions known = options;
         try {
             while (!closed) {
+                int pauses = pausesAsked.get();
                 ProfilerOptions current = options;
                 if (!current.equals(known)) {
                     scheduler.reconsider(current.pace());
@@ -135,6 +135,7 @@ public final class Profiler {
                     bugLog.log("Sampling failed: " + e);
                     publish(Optional.of(new Skip(SkipReason.ROCPROF_BROKEN, e.toString())), "");
                 }
+                pausesSeen = pauses;
                 long sleep =
                         Math.min(current.wanted() ? LONGEST_SLEEP_NANOS : IDLE_SLEEP_NANOS, scheduler.nanosUntilDue());
                 if (wakeUps.tryAcquire(sleep, TimeUnit.NANOSECONDS)) {

@@ -34,7 +34,8 @@ public enum SkipReason {
     UNSAFE_TMP("Give rocpulse a /tmp of its own (PrivateTmp=yes in systemd)."),
     BAD_COUNTERS("Change the profile. `rocpulse counters` lists what the GPU has."),
     SPM_FLAG("SPM needs rocprofv3 from ROCm 7.14 or later, and no release has its device mode yet."),
-    SPM_GPU("SPM needs an unpartitioned MI300 or MI350 series GPU without SR-IOV. Use the compute profile instead."),
+    SPM_GPU(
+            "Use the compute profile. SPM needs an MI300 or MI350 series GPU without SR-IOV, unpartitioned for device mode."),
     SPM_DRIVER("Install a newer amdgpu driver from AMD, or use the compute profile instead."),
     BACKING_OFF("The daemon's log has the cause. It tries again by itself."),
     GAVE_UP("The daemon's log has the causes. Mend them, then restart the workload."),

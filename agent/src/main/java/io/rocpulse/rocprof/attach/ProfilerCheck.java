@@ -111,8 +111,8 @@ public final class ProfilerCheck {
         String subject = "process " + process.pid();
         Target target = planner.targetOf(process);
         try {
+            requireConsent(target);
             Vetting.requirePrepared(target);
-            Consent.askedBy(target);
             if (tool.isEmpty()) {
                 return Finding.warning(
                         subject, process.command() + " consents and is prepared", "Mend rocprofv3, as said above.");
@@ -127,6 +127,17 @@ public final class ProfilerCheck {
                             subject,
                             new Skip(skip.reason(), detail),
                             options.enabled() && FAULTS_OF_THE_NODE.contains(skip.reason()));
+        }
+    }
+
+    private static void requireConsent(Target target) throws Skip {
+        boolean prepared = target.hasListener();
+        try {
+            Consent.askedBy(target);
+        } catch (Skip skip) {
+            throw new Skip(
+                    skip.reason(),
+                    skip.detail() + (prepared ? ", though it is" : ", and it is not") + " prepared for attach");
         }
     }
 

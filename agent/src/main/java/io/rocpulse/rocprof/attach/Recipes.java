@@ -34,7 +34,7 @@ final class Recipes {
     }
 
     Recipe of(Profile profile, List<Partition> devices, Rocprof tool, ToolRunner runner) throws Skip {
-        List<String> arguments = new ArrayList<>(profile.traceOptions());
+        List<String> arguments = new ArrayList<>(profile.traceOptions(List.of()));
         if (profile.hasCounters()) {
             arguments.addAll(counterOptions(profile, devices, tool, runner));
         }

@@ -39,6 +39,7 @@ public final class RocprofSampler implements Sampler {
     private final AtomicLong timeouts = new AtomicLong();
     private @Nullable Ledger ledger;
     private @Nullable Context context;
+    private int inheritedWindows;
 
     public RocprofSampler(Node node, TraceReader reader, LongSupplier nanoClock) {
         this.node = node;
@@ -49,15 +50,8 @@ public final class RocprofSampler implements Sampler {
 
     @Override
     public Readiness prepare(ProfilerOptions options) throws Skip {
-        ToolRunner runner = new ToolRunner(node.environment(), options.limits().timeout(), timeouts::incrementAndGet);
-        Rocprof tool = toolbox.get(options.path(), runner);
-        Toolbox.requireAttach(tool);
-        Ledger locked = lockedLedger();
-        int inherited = new Sweep(node.proc(), node.savedOptions()).run(locked, busy);
-        locked.requireSaved();
-        requireNoRecentDeath(locked.contents(), options);
-        context = new Context(options, tool, runner, locked);
-        return new Readiness(tool.installation().program() + " (" + tool.version() + ")", inherited);
+        Rocprof tool = ready(options).tool();
+        return new Readiness(tool.installation().program() + " (" + tool.version() + ")", inheritedWindows);
     }
 
     @Override
@@ -107,6 +101,18 @@ public final class RocprofSampler implements Sampler {
         return timeouts.get();
     }
 
+    Context ready(ProfilerOptions options) throws Skip {
+        ToolRunner runner = new ToolRunner(node.environment(), options.limits().timeout(), timeouts::incrementAndGet);
+        Rocprof tool = toolbox.get(options.path(), runner);
+        Toolbox.requireAttach(tool);
+        Ledger locked = lockedLedger();
+        inheritedWindows = new Sweep(node.proc(), node.savedOptions()).run(locked, busy);
+        locked.requireSaved();
+        requireNoRecentDeath(locked.contents(), options);
+        context = new Context(options, tool, runner, locked);
+        return context;
+    }
+
     /** The attach may have killed that job, and would then kill the next. */
     static void requireNoRecentDeath(Contents ledger, ProfilerOptions options) throws Skip {
         if (ledger.lastDeath() != 0) {
@@ -131,7 +137,7 @@ public final class RocprofSampler implements Sampler {
         });
     }
 
-    private Window attach(ProcessId id, Recipe recipe, Context ready, WindowRequest request) throws Skip {
+    Window attach(ProcessId id, Recipe recipe, Context ready, WindowRequest request) throws Skip {
         busy.add(id);
         try {
             requireNoRecentDeath(ready.ledger().contents(), ready.options());

@@ -68,6 +68,11 @@ record Sweep(Proc proc, SavedOptions savedOptions) {
     /** A folder in a container's own file system goes with the container. */
     private void forget(Ledger ledger, Entry entry) {
         int pid = entry.process().pid();
+        // With its target gone, an inherited launcher that hangs has nothing left to harm.
+        entry.launcher()
+                .filter(launcher -> launcher.isAlive(proc))
+                .flatMap(launcher -> ProcessHandle.of(launcher.pid()))
+                .ifPresent(ProcessHandle::destroyForcibly);
         for (Path place : List.of(proc.folder(1).resolve("root"), Path.of("/"))) {
             try (TargetRoot root = TargetRoot.open(place, entry.user())) {
                 Room.discard(root, entry.folder());

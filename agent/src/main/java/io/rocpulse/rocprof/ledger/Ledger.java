@@ -5,6 +5,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.rocpulse.linux.FileIdentity;
+import io.rocpulse.linux.Inode;
 import io.rocpulse.rocprof.ProcessId;
 import io.rocpulse.rocprof.Skip;
 import io.rocpulse.rocprof.SkipReason;
@@ -44,6 +46,7 @@ public final class Ledger implements AutoCloseable {
     public static Ledger open(Path stateDir, String bootId) throws Skip {
         try {
             Files.createDirectories(stateDir);
+            createLockFile(stateDir);
             FileChannel lockFile = FileChannel.open(stateDir.resolve(LOCK_FILE), CREATE, WRITE, NOFOLLOW_LINKS);
             try {
                 if (!tryLock(lockFile)) {
@@ -145,6 +148,18 @@ public final class Ledger implements AutoCloseable {
         Files.move(draft, stateDir.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
         try (FileChannel folder = FileChannel.open(stateDir)) {
             folder.force(true);
+        }
+    }
+
+    /** After {@code sudo rocpulse profile}, a service with a user of its own must still be able to open it. */
+    private static void createLockFile(Path stateDir) throws IOException {
+        Inode folder = Inode.of(stateDir);
+        if (FileIdentity.current().uid() == 0 && folder.uid() != 0) {
+            try {
+                new FileIdentity(folder.uid(), folder.gid()).act(() -> Files.createFile(stateDir.resolve(LOCK_FILE)));
+            } catch (IOException e) {
+                // It exists, or that user has no use for it.
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +43,8 @@ public final class Launcher implements AutoCloseable {
     public static Launcher startGated(
             ToolRunner runner, Installation installation, List<String> arguments, Path spillFolder, Path log)
             throws IOException {
-        Files.write(log, new byte[LOG_BYTES]);
+        Files.deleteIfExists(log);
+        Files.write(log, new byte[LOG_BYTES], StandardOpenOption.CREATE_NEW);
         ProcessBuilder builder = runner.shell(SCRIPT, log.toString(), installation.program(), arguments)
                 .redirectOutput(Redirect.DISCARD);
         builder.environment().put(ToolRunner.SPILL_VARIABLE, spillFolder.toString());

@@ -4,6 +4,7 @@ import static io.rocpulse.e2e.profiling.Bench.SKIPPED;
 import static io.rocpulse.e2e.profiling.Bench.assertKernelTruths;
 import static io.rocpulse.e2e.profiling.Bench.awaitCalls;
 import static io.rocpulse.e2e.profiling.Bench.awaitRecording;
+import static io.rocpulse.e2e.profiling.Bench.before;
 import static io.rocpulse.e2e.profiling.Bench.launcherOf;
 import static io.rocpulse.e2e.profiling.Bench.outcomes;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -148,9 +149,5 @@ class AttachLifecycleIT extends OnBench {
     private static Stream<String> environmentOf(ProcessHandle process) throws IOException {
         byte[] variables = Files.readAllBytes(Path.of("/proc/" + process.pid() + "/environ"));
         return Stream.of(new String(variables, UTF_8).split("\0"));
-    }
-
-    private static List<String> before(List<String> command, String... words) {
-        return Stream.concat(Stream.of(words), command.stream()).toList();
     }
 }

@@ -1,0 +1,197 @@
+package io.rocpulse.cli;
+
+import io.rocpulse.diagnosis.PlainText;
+import io.rocpulse.rocprof.KernelFilter;
+import io.rocpulse.rocprof.Profile;
+import io.rocpulse.rocprof.Skip;
+import io.rocpulse.rocprof.counters.Counter;
+import io.rocpulse.rocprof.launch.Extras;
+import io.rocpulse.rocprof.tool.ToolException;
+import io.rocpulse.settings.Settings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "profile",
+        description = "Run a command under rocprofv3, or attach to a process, and print the analysis.",
+        showEndOfOptionsDelimiterInUsageHelp = true)
+final class ProfileCommand implements Callable<Integer> {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?) ?(ms|s|m|)");
+    private static final Map<String, Integer> MILLIS = Map.of("ms", 1, "s", 1000, "", 1000, "m", 60_000);
+    private static final Duration LONGEST = Duration.ofMinutes(10);
+
+    private final Map<String, String> environment;
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Mixin
+    private SettingsOptions options = new SettingsOptions();
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME",
+            description = "One of rocprof.profiles. Default: kernels; with --pid, the one that the process asks for.")
+    private Optional<String> profileName = Optional.empty();
+
+    @Option(names = "--counters", paramLabel = "NAME", split = ",", description = "Collect these counters instead.")
+    private List<String> counters = new ArrayList<>();
+
+    @Option(names = "--kernel", paramLabel = "REGEX", description = "Count and list only kernels whose names match.")
+    private Optional<String> kernel = Optional.empty();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "DIR",
+            description = "Keep rocprofv3's files in this new or empty folder.")
+    private Optional<Path> output = Optional.empty();
+
+    @Option(names = "--pid", paramLabel = "PID", description = "Attach to this process, which must consent.")
+    private Optional<Integer> pid = Optional.empty();
+
+    @Option(names = "--duration", paramLabel = "TIME", description = "With --pid, such as 5s. Default: rocprof.window.")
+    private Optional<String> duration = Optional.empty();
+
+    @Option(names = "--sys-trace", description = "Also trace HIP, HSA, RCCL and memory, for Perfetto.")
+    private boolean sysTrace;
+
+    @Option(names = "--pc-sampling", description = "Also sample program counters. Beta in ROCm.")
+    private boolean pcSampling;
+
+    @Option(names = "--att", description = "Also take a thread trace, for ROCprof Compute Viewer.")
+    private boolean threadTrace;
+
+    @Option(
+            names = "--keep",
+            paramLabel = "FORMAT",
+            split = ",",
+            description = "Also write rocpd, for ROCm Optiq, or pftrace, for Perfetto.")
+    private Set<Extras.Format> keep = new HashSet<>();
+
+    @Parameters(paramLabel = "COMMAND", description = "The program to run, and its arguments.")
+    private List<String> command = new ArrayList<>();
+
+    ProfileCommand(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Settings settings = options.load(environment);
+        Extras extras = new Extras(sysTrace, pcSampling, threadTrace, keep);
+        checkUsage(extras);
+        Optional<Profile> profile = chosenProfile(settings);
+        Optional<KernelFilter> kernels = kernel.map(ProfileCommand::filter);
+        Duration window = duration.map(ProfileCommand::duration)
+                .orElse(settings.rocprof().options().pace().window());
+        PrintWriter err = spec.commandLine().getErr();
+        ProfileRun run = new ProfileRun(settings, Host.real(environment, false), kernels, err);
+        try (ProfileFolder folder = ProfileFolder.of(output, extras.any())) {
+            int exitCode = ExitCode.OK;
+            if (pid.isPresent()) {
+                run.attach(pid.get(), profile, window, folder.path());
+            } else {
+                exitCode = run.launch(command, profile.orElseGet(() -> named("kernels", settings)), extras, folder);
+            }
+            report(folder, settings, kernels.map(KernelFilter::pattern), extras);
+            return exitCode;
+        } catch (Skip skip) {
+            String subject = pid.map(number -> "not attaching to process " + number + ": ")
+                    .orElse("");
+            throw CommandFailure.failed(PlainText.of(subject + skip.explanation()));
+        } catch (ToolException | IOException e) {
+            throw CommandFailure.failed(PlainText.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** A command's exit code stands, whatever became of its trace. */
+    private void report(ProfileFolder folder, Settings settings, Optional<Pattern> listed, Extras extras)
+            throws IOException {
+        PrintWriter err = spec.commandLine().getErr();
+        if (folder.isEmpty()) {
+            err.println("rocpulse: nothing was recorded. Did the command run a kernel on an AMD GPU?");
+            return;
+        }
+        try {
+            Analysis.print(
+                    List.of(folder.path()), settings, listed, spec.commandLine().getOut(), err);
+        } catch (CommandFailure e) {
+            if (pid.isPresent()) {
+                throw e;
+            }
+            err.println("rocpulse: " + e.getMessage());
+        }
+        if (folder.isKept()) {
+            err.println("The files are in " + PlainText.of(folder.path().toString()) + ".");
+            extras.viewers().forEach(viewer -> err.println("  " + viewer));
+        }
+    }
+
+    private void checkUsage(Extras extras) {
+        refuseIf(pid.isPresent() == !command.isEmpty(), "give either a command after --, or --pid");
+        refuseIf(profileName.isPresent() && !counters.isEmpty(), "give either --profile or --counters");
+        refuseIf(duration.isPresent() && pid.isEmpty(), "--duration needs --pid; a command runs to its end");
+        refuseIf(
+                extras.any() && pid.isPresent(),
+                "--sys-trace, --pc-sampling, --att and --keep need a command, and cannot go with --pid");
+        for (String name : counters) {
+            refuseIf(!Counter.NAME.matcher(name.strip()).matches(), "'" + name + "' is not the name of a counter");
+        }
+    }
+
+    private Optional<Profile> chosenProfile(Settings settings) {
+        if (counters.isEmpty()) {
+            return profileName.map(name -> named(name, settings));
+        }
+        List<String> names = counters.stream().map(String::strip).toList();
+        return Optional.of(new Profile("of --counters", false, false, Optional.empty(), names, false));
+    }
+
+    private static Profile named(String name, Settings settings) {
+        Map<String, Profile> profiles = settings.rocprof().options().profiles();
+        return Optional.ofNullable(profiles.get(name))
+                .orElseThrow(() -> CommandFailure.badUsage(PlainText.of(
+                        "there is no profile '" + name + "', only " + String.join(", ", profiles.keySet()))));
+    }
+
+    private static KernelFilter filter(String regex) {
+        try {
+            return KernelFilter.parse(regex);
+        } catch (IllegalArgumentException e) {
+            throw CommandFailure.badUsage(PlainText.of("--kernel " + e.getMessage()));
+        }
+    }
+
+    private static Duration duration(String text) {
+        Matcher parts = DURATION.matcher(text);
+        long millis = parts.matches()
+                ? Math.round(Double.parseDouble(parts.group(1)) * MILLIS.getOrDefault(parts.group(2), 0))
+                : 0;
+        refuseIf(millis < 1 || millis > LONGEST.toMillis(), "--duration must be from 1ms to 10m, such as 500ms or 5s");
+        return Duration.ofMillis(millis);
+    }
+
+    private static void refuseIf(boolean wrong, String complaint) {
+        if (wrong) {
+            throw CommandFailure.badUsage(PlainText.of(complaint));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.rocpulse.e2e.profiling;
+
+import static io.rocpulse.e2e.profiling.Bench.outcomes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Rocpulse;
+import io.rocpulse.e2e.RunningDaemon;
+import io.rocpulse.e2e.StandIn;
+import io.rocpulse.e2e.StandIn.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** {@code rocpulse profile}, around a command and on a running process. */
+class ProfileCommandIT extends OnBench {
+    @Test
+    void countersThatDoNotFitOnePassAreSplitAndMerged() throws IOException {
+        Path state = bench.newFolder();
+        Path output = bench.newFolder().resolve("new");
+
+        Child.Result result = outsideTheRig()
+                .run(
+                        "profile",
+                        "--counters=FETCH_SIZE,WRITE_SIZE,TCC_HIT,TCC_MISS",
+                        "--kernel=Cijk",
+                        "--output=" + output,
+                        "--",
+                        "python3",
+                        StandIn.WORKLOAD,
+                        "--state=" + state,
+                        "--seconds=0.2");
+
+        assertThat(result.outOfSuccess())
+                .contains("Cijk_", "3.00 TB/s", "75.0%")
+                .doesNotContain("fmha");
+        assertThat(output.toFile().list()).containsExactlyInAnyOrder("pass-1", "pass-2");
+        assertThat(state.resolve("harm")).doesNotExist();
+    }
+
+    @Test
+    void theCommandKeepsItsArgumentsItsExitCodeAndCtrlC() throws IOException {
+        Child.Result failed =
+                outsideTheRig().run("profile", "--", "sh", "-c", "sleep 0.1; echo \"$0|$1\"; exit 7", "--help", "a b");
+        assertThat(failed.exitCode()).isEqualTo(7);
+        assertThat(failed.out()).contains("--help|a b", "Cijk_");
+
+        String script = "import time\ntry:\n print('started', flush=True); time.sleep(600)\n"
+                + "except KeyboardInterrupt: exit(42)";
+        try (Child profile = outsideTheRig()
+                .wrapped(command -> Bench.before(command, "env", "--default-signal=INT"))
+                .launch("profile", "--", "python3", "-c", script)) {
+            profile.awaitOutput("started");
+            profile.signal("INT");
+
+            Child.Result interrupted = profile.awaitExit();
+            assertThat(interrupted.exitCode()).isEqualTo(42);
+            assertThat(interrupted.out()).contains("Cijk_");
+        }
+    }
+
+    @Test
+    void anAttachFollowsTheDaemonsRulesAndSharesItsLedger() throws IOException {
+        Workload willing = bench.workload(0, "kernels");
+        Workload unasked = bench.workload(1, Map.of("ROCP_TOOL_ATTACH", "1"), List.of());
+        Rocpulse rocpulse = bench.rocpulse().set("rocprof.period", "10m");
+        long pid = willing.process().pid();
+
+        assertThat(rocpulse.run("profile", "--pid", pid, "--duration", "300ms").outOfSuccess())
+                .contains("Cijk_");
+        assertRefused(rocpulse.run("profile", "--pid", pid, "--profile", "cache"), "other options would abort it");
+        assertRefused(rocpulse.run("profile", "--pid", unasked.process().pid()), "without ROCPULSE_PROFILE");
+        try (RunningDaemon daemon = rocpulse.start()) {
+            daemon.awaitScrape(now -> Bench.assertKernelTruths(now, 0, 1));
+            assertRefused(rocpulse.run("profile", "--pid", pid), "another rocpulse holds the ledger");
+        }
+
+        assertThat(outcomes(willing)).containsExactly("ok", "ok");
+        assertThat(unasked.calls()).isEmpty();
+    }
+
+    @Test
+    void ctrlCEndsAnAttachEarlyAndStillPrintsIt() throws IOException {
+        Workload workload = bench.workload(0, "kernels");
+        Path output = bench.newFolder();
+
+        try (Child profile = bench.rocpulse()
+                .wrapped(command -> Bench.before(command, "env", "--default-signal=INT"))
+                .launch(
+                        "profile",
+                        "--pid",
+                        workload.process().pid(),
+                        "--duration=10m",
+                        "--profile=cache",
+                        "-o",
+                        output)) {
+            Bench.awaitRecording(workload);
+            profile.signal("INT");
+
+            assertThat(profile.awaitExit().outOfSuccess()).contains("Cijk_", "75.0%");
+        }
+        assertThat(outcomes(workload)).containsExactly("ok");
+        assertThat(output.resolve("window_counter_collection.csv")).isRegularFile();
+    }
+
+    /** The stand-in has no use for the rig, around a command. */
+    private Rocpulse outsideTheRig() throws IOException {
+        return new Rocpulse(bench.newFolder())
+                .set("rocprof.path", bench.release("10.2").rocprofv3());
+    }
+
+    private static void assertRefused(Child.Result result, String cause) {
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).contains(cause);
+    }
+}
