@@ -165,6 +165,12 @@ final class Content extends InputStream {
             progress.accept(Math.max(read, 0));
             return read;
         }
+
+        /** Only gzip asks, to decide whether to look for a further member. It always should, and a pipe cannot say. */
+        @Override
+        public int available() {
+            return 1;
+        }
     }
 
     static BadInput tooLarge(long mostBytes) {

@@ -42,6 +42,9 @@ record Sourced<T extends Tally<T>>(Recording recording, T tally) {
     }
 
     private boolean isCopyOf(Sourced<T> other) {
+        if (recording.equals(other.recording)) {
+            return false; // One file that spells an agent in two ways.
+        }
         Footprint own = tally.footprint();
         Footprint theirs = other.tally.footprint();
         return own.matches(theirs) || (recording.run().equals(other.recording.run()) && own.overlaps(theirs));

@@ -16,10 +16,16 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.rocpulse.trace.KernelSummary;
 import io.rocpulse.trace.Total;
 import io.rocpulse.trace.TraceException;
+import io.rocpulse.trace.TraceInput;
 import io.rocpulse.trace.TraceSummary;
 import io.rocpulse.trace.Traces;
+import io.rocpulse.trace.read.Readers;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -177,6 +183,26 @@ class CsvReaderTest {
         assertThat(summary.warnings())
                 .containsExactly(
                         "file0: the file is cut off in line 3; only the whole records before that are counted");
+    }
+
+    @Test
+    void gzipIsReadFromAPipeToItsLastMember() throws Exception {
+        InputStream members =
+                new SequenceInputStream(
+                        new ByteArrayInputStream(Traces.gzip(CLEAN.getBytes(UTF_8))),
+                        new ByteArrayInputStream(
+                                Traces.gzip(kernelRow(2, "c", 1, 2).getBytes(UTF_8)))) {
+                    @Override
+                    public int available() throws IOException {
+                        throw new IOException("Illegal seek");
+                    }
+                };
+
+        TraceSummary summary =
+                Readers.forWindows(Traces.NAMING).read(List.of(TraceInput.stream("pipe", () -> members)));
+
+        assertThat(onlyAgent(summary).total().calls()).isEqualTo(3);
+        assertThat(summary.cutOff()).isFalse();
     }
 
     @Test

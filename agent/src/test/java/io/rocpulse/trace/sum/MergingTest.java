@@ -102,6 +102,13 @@ class MergingTest {
     }
 
     @Test
+    void anAgentSpeltInTwoWaysLosesNothing() throws Exception {
+        String rows = kernelRow(2, "a", 100, 300) + kernelRow(2, "a", 200, 400).replace("Agent 2", "AGENT 2");
+
+        assertThat(onlyAgent(Traces.window(KERNEL_HEADER + rows)).total()).isEqualTo(new Total(2, 400));
+    }
+
+    @Test
     void otherFilesInAFolderAreSkipped() throws Exception {
         write("1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
         write("notes.txt", "tuesday\n");
