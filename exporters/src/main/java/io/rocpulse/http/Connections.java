@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Used on the server's thread only.
  */
 final class Connections {
-    static final long MAX_UNSENT_BYTES = 8L << 20;
+    private static final long MAX_UNSENT_BYTES = 2L << 20;
+    /** However large they are, so that the scrapers of a node with many series do not drop each other. */
+    static final int ANSWERS_ALWAYS_ALLOWED = 4;
 
     private final EventLoop loop;
     private final HttpCounters counters;
@@ -63,7 +65,7 @@ final class Connections {
         if (readers.merge(response, 1, Integer::sum) == 1) {
             unsentBytes += response.sharedBody().length;
         }
-        while (unsentBytes > MAX_UNSENT_BYTES && readers.size() > 1) {
+        while (unsentBytes > MAX_UNSENT_BYTES && readers.size() > ANSWERS_ALWAYS_ALLOWED) {
             drop(
                     movedAt.keySet().stream()
                             .filter(sending::containsKey)

@@ -76,9 +76,8 @@ class HttpServerTest {
         for (int i = 0; i < 10; i++) {
             assertThat(http.open(get("/large")).getInputStream().read()).isEqualTo('H');
         }
-        long held = Connections.MAX_UNSENT_BYTES / TestServer.LARGE_BYTES;
 
-        assertThat(http.dropped("unread")).isEqualTo((double) (10 - held));
+        assertThat(http.dropped("unread")).isEqualTo(10 - Connections.ANSWERS_ALWAYS_ALLOWED);
         assertThat(http.exchange(get("/large"))).hasSizeGreaterThan(TestServer.LARGE_BYTES);
     }
 

@@ -89,7 +89,7 @@ class ClientsIT {
             }
 
             daemon.awaitScrape(scrape -> assertThat(scrape.sum("rocpulse_http_clients_dropped_total"))
-                    .isGreaterThan(700));
+                    .isGreaterThan(850));
             assertThat(residentMebibytes(daemon, "VmHWM") - before).isLessThan(40);
         } finally {
             for (Socket client : stalled) {
