@@ -183,8 +183,7 @@ record GpuGrids(Report report, AgentSummary gpu) {
             grid.text(
                     name,
                     OPTIONAL_NUMBER,
-                    row -> Units.number(row.counters.sums().getOrDefault(name, Double.NaN)
-                            / row.counters.counted().calls()));
+                    row -> Units.number(row.counters.means().getOrDefault(name, Double.NaN)));
         }
         return unlessOnlyNames(grid.titled("Counters per call", ""));
     }

@@ -173,6 +173,7 @@ public final class JsonReport {
             number("bytes_written_per_call", counters.perCall().bytesWritten().orElse(Double.NaN));
             number("flops_per_call", counters.perCall().flops().orElse(Double.NaN));
             writeFigures(counters.figures(), hardware, counters.sums());
+            numbers("means", counters.means());
             json.writeEndObject();
         }
     }
@@ -212,9 +213,13 @@ public final class JsonReport {
             json.writeEndObject();
         }
         json.writeEndArray();
-        json.writeObjectFieldStart("sums");
-        for (Map.Entry<String, Double> sum : sums.entrySet()) {
-            number(sum.getKey(), sum.getValue());
+        numbers("sums", sums);
+    }
+
+    private void numbers(String field, Map<String, Double> byName) throws IOException {
+        json.writeObjectFieldStart(field);
+        for (Map.Entry<String, Double> entry : byName.entrySet()) {
+            number(entry.getKey(), entry.getValue());
         }
         json.writeEndObject();
     }

@@ -206,6 +206,23 @@ class AnalyzeCommandTest {
     }
 
     @Test
+    void countersPerCallHoldWhenPassesDifferInLength() throws IOException {
+        Traces.write(
+                folder.resolve("1/counter_collection.csv"),
+                Traces.COUNTER_HEADER + counterRow(1, "k", "LONG", 10, 1, 2) + counterRow(2, "k", "LONG", 30, 3, 4));
+        Traces.write(
+                folder.resolve("2/counter_collection.csv"),
+                Traces.COUNTER_HEADER + counterRow(1, "k", "SHORT", 70, 5, 6));
+
+        assertThat(analyze(folder).out).containsPattern("LONG +SHORT\n +k +20 +70\n");
+        assertThat(analyze(folder, "--format", "json")
+                        .json()
+                        .at("/gpus/0/counters/means/SHORT")
+                        .asDouble())
+                .isEqualTo(70);
+    }
+
+    @Test
     void aCutOffFileGivesItsWholeRowsAndAWarning() throws IOException {
         Path trace = Traces.write(
                 folder.resolve("t.csv"), KERNEL_HEADER + kernelRow(2, "a", 1, 9) + "\"KERNEL_DISPATCH\",\"Age");

@@ -8,6 +8,7 @@ import io.rocpulse.trace.counters.Reading;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,11 +45,20 @@ final class CounterFigures {
 
     private CounterSummary summary(List<Map<String, Reading>> kernels) {
         Total counted = Total.NONE;
+        Map<String, Long> dispatches = new HashMap<>();
         for (Map<String, Reading> kernel : kernels) {
+            kernel.forEach((counter, reading) -> dispatches.merge(counter, reading.count(), Long::sum));
             Reading fullest = Collections.max(kernel.values(), Comparator.comparingLong(Reading::count));
             counted = counted.plus(new Total(fullest.count(), (long) fullest.nanos()));
         }
+        Map<String, Double> sums = sums(kernels);
+        Map<String, Double> means = new TreeMap<>(sums);
+        dispatches.forEach((counter, count) -> means.computeIfPresent(counter, (name, sum) -> sum / count));
         return new CounterSummary(
-                counted, sums(kernels), architecture.derive(kernels, hardware), architecture.workPerCall(kernels));
+                counted,
+                sums,
+                Collections.unmodifiableMap(means),
+                architecture.derive(kernels, hardware),
+                architecture.workPerCall(kernels));
     }
 }
