@@ -1,5 +1,6 @@
 package io.rocpulse.collect;
 
+import io.rocpulse.gpu.Gpu;
 import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.gpu.Part;
 import io.rocpulse.gpu.Values;
@@ -7,12 +8,15 @@ import io.rocpulse.metrics.Collector;
 import io.rocpulse.metrics.Labels;
 import io.rocpulse.metrics.Metric;
 import io.rocpulse.metrics.SnapshotBuilder;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** A collector that derives the same series from the status of each GPU. */
 abstract class GpuCollector implements Collector {
     private final Supplier<List<GpuStatus>> gpus;
+    private final Map<Gpu, Labels> labels = new HashMap<>();
 
     GpuCollector(Supplier<List<GpuStatus>> gpus) {
         this.gpus = gpus;
@@ -21,7 +25,7 @@ abstract class GpuCollector implements Collector {
     @Override
     public final void collect(SnapshotBuilder out) {
         for (GpuStatus status : gpus.get()) {
-            collect(status, GpuLabels.of(status.gpu()), out);
+            collect(status, labels.computeIfAbsent(status.gpu(), GpuLabels::of), out);
         }
     }
 
@@ -33,8 +37,8 @@ abstract class GpuCollector implements Collector {
         for (Part part : parts) {
             double value = values.get(key, part);
             if (!Double.isNaN(value)) {
-                Labels labels = gpu.and(part.label());
-                out.add(metric, more.length == 0 ? labels : labels.and(more), value);
+                Labels ofPart = gpu.and(part.label());
+                out.add(metric, more.length == 0 ? ofPart : ofPart.and(more), value);
             }
         }
     }

@@ -1,27 +1,33 @@
 package io.rocpulse.gpu;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.EnumSet;
 import java.util.Set;
 
 /**
  * An immutable set of numbers: for each key one value, or a row of them by die, link or {@link Part}. NaN means absent.
  */
+@SuppressWarnings("EnumOrdinal") // Each poll builds dozens of these, so they are bare arrays.
 public final class Values<K extends Enum<K>> {
     private static final double[] NO_ROW = {};
 
     private final Class<K> type;
-    private final Map<K, double[]> rows;
+    private final K[] allKeys;
 
-    private Values(Class<K> type, Map<K, double[]> rows) {
+    /** By the key's ordinal. A row is shared with builders and other values, and never written again. */
+    private final double[][] rows;
+
+    private Values(Class<K> type, K[] allKeys, double[][] rows) {
         this.type = type;
+        this.allKeys = allKeys;
         this.rows = rows;
     }
 
     public static <K extends Enum<K>> Builder<K> builder(Class<K> type) {
-        return new Builder<>(type);
+        K[] allKeys = type.getEnumConstants();
+        double[][] rows = new double[allKeys.length][];
+        Arrays.fill(rows, NO_ROW);
+        return new Builder<>(type, allKeys, rows);
     }
 
     public static <K extends Enum<K>> Values<K> none(Class<K> type) {
@@ -37,44 +43,56 @@ public final class Values<K extends Enum<K>> {
     }
 
     public double get(K key, int index) {
-        double[] row = rows.getOrDefault(key, NO_ROW);
+        double[] row = rows[key.ordinal()];
         return index < row.length ? row[index] : Double.NaN;
     }
 
     /** One more than the highest index that has a value. */
     public int size(K key) {
-        return rows.getOrDefault(key, NO_ROW).length;
+        return rows[key.ordinal()].length;
     }
 
     public boolean has(K key) {
-        return rows.containsKey(key);
+        return size(key) > 0;
     }
 
     /** Of the values that are present; 0 when none is. */
     public double sum(K key) {
         double sum = 0;
-        for (double value : rows.getOrDefault(key, NO_ROW)) {
+        for (double value : rows[key.ordinal()]) {
             sum += Double.isNaN(value) ? 0 : value;
         }
         return sum;
     }
 
     public Set<K> keys() {
-        return Collections.unmodifiableSet(rows.keySet());
+        Set<K> keys = EnumSet.noneOf(type);
+        for (K key : allKeys) {
+            if (has(key)) {
+                keys.add(key);
+            }
+        }
+        return keys;
     }
 
     public Builder<K> toBuilder() {
-        return builder(type).fillFrom(this);
+        return new Builder<>(type, allKeys, rows.clone());
     }
 
     /** For one thread. It may be used on after {@link #build}. */
     public static final class Builder<K extends Enum<K>> {
         private final Class<K> type;
-        private final Map<K, double[]> rows;
+        private final K[] allKeys;
+        private final double[][] rows;
 
-        private Builder(Class<K> type) {
+        /** Which rows nobody else has seen. The others are copied before they are written. */
+        private final boolean[] own;
+
+        private Builder(Class<K> type, K[] allKeys, double[][] rows) {
             this.type = type;
-            this.rows = new EnumMap<>(type);
+            this.allKeys = allKeys;
+            this.rows = rows;
+            this.own = new boolean[rows.length];
         }
 
         public Builder<K> put(K key, double value) {
@@ -90,14 +108,14 @@ public final class Values<K extends Enum<K>> {
             if (Double.isNaN(value)) {
                 return this;
             }
-            double[] row = rows.getOrDefault(key, NO_ROW);
-            if (index >= row.length) {
-                int oldLength = row.length;
-                row = Arrays.copyOf(row, index + 1);
-                Arrays.fill(row, oldLength, index, Double.NaN);
-                rows.put(key, row);
+            int at = key.ordinal();
+            int length = rows[at].length;
+            if (index >= length || !own[at]) {
+                rows[at] = Arrays.copyOf(rows[at], Math.max(length, index + 1));
+                Arrays.fill(rows[at], length, rows[at].length, Double.NaN);
+                own[at] = true;
             }
-            row[index] = value;
+            rows[at][index] = value;
             return this;
         }
 
@@ -107,21 +125,24 @@ public final class Values<K extends Enum<K>> {
 
         /** Adds to a value, which starts at 0. NaN changes nothing. */
         public Builder<K> add(K key, int index, double amount) {
-            double[] row = rows.getOrDefault(key, NO_ROW);
+            double[] row = rows[key.ordinal()];
             boolean present = index < row.length && !Double.isNaN(row[index]);
             return put(key, index, present ? row[index] + amount : amount);
         }
 
         /** Takes over the keys that have no value here. */
         public Builder<K> fillFrom(Values<K> other) {
-            for (Map.Entry<K, double[]> row : other.rows.entrySet()) {
-                rows.putIfAbsent(row.getKey(), row.getValue().clone());
+            for (int at = 0; at < rows.length; at++) {
+                if (rows[at].length == 0) {
+                    rows[at] = other.rows[at];
+                }
             }
             return this;
         }
 
         public Values<K> build() {
-            return new Values<>(type, new Builder<>(type).fillFrom(new Values<>(type, rows)).rows);
+            Arrays.fill(own, false);
+            return new Values<>(type, allKeys, rows.clone());
         }
     }
 }
