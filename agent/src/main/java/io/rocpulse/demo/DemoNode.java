@@ -28,7 +28,7 @@ final class DemoNode {
             pod(4, "serving", "chat-7f9c6-x2k4p", "vllm", Work.SERVING, 176, "phases"),
             pod(5, "serving", "chat-7f9c6-q8m1d", "vllm", Work.SERVING, 176, "cache"),
             new Tenant(FIRST_PID + 60, 6, "", "", "", "4711", "research", Work.BATCH, 58 * GIB, "spm"),
-            new Tenant(FIRST_PID + 61, 6, "", "", "", "4712", "evals", Work.BATCH, 31 * GIB, "kernels"),
+            new Tenant(FIRST_PID + 61, 6, "", "", "", "4712", "evals", Work.BATCH, 31 * GIB, "roofline"),
             pod(7, "notebooks", "jupyter-0", "notebook", Work.IDLE, 14, ""));
 
     enum Work {

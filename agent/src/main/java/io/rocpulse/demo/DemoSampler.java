@@ -2,6 +2,7 @@ package io.rocpulse.demo;
 
 import io.rocpulse.demo.DemoNode.Tenant;
 import io.rocpulse.rocprof.Outcome;
+import io.rocpulse.rocprof.Profile;
 import io.rocpulse.rocprof.ProfilerOptions;
 import io.rocpulse.rocprof.Recipe;
 import io.rocpulse.rocprof.Sampler;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -26,6 +29,25 @@ import java.util.stream.Stream;
 public final class DemoSampler implements Sampler {
     private static final Duration LONGEST = Duration.ofMillis(250);
     private static final Duration PERIOD = Duration.ofSeconds(10);
+
+    /** An operator's own, with operations and bytes in one pass. */
+    private static final Profile ROOFLINE = new Profile(
+            "roofline",
+            false,
+            false,
+            Optional.empty(),
+            List.of(
+                    "GRBM_GUI_ACTIVE",
+                    "SQ_INSTS_VALU_MFMA_MOPS_BF16",
+                    "SQ_INSTS_VALU_ADD_F32",
+                    "SQ_INSTS_VALU_MUL_F32",
+                    "SQ_INSTS_VALU_TRANS_F32",
+                    "SQ_INSTS_VALU_FMA_F32",
+                    "TCC_EA0_RDREQ",
+                    "TCC_BUBBLE",
+                    "TCC_EA0_WRREQ",
+                    "TCC_EA0_WRREQ_64B"),
+            false);
 
     private final TraceReader reader;
     private final Clock clock;
@@ -42,7 +64,7 @@ public final class DemoSampler implements Sampler {
         return new ProfilerOptions(
                 true,
                 set.path(),
-                set.profiles(),
+                Map.of(ROOFLINE.name(), ROOFLINE),
                 set.allow(),
                 set.multiGpu(),
                 false,
@@ -104,7 +126,8 @@ public final class DemoSampler implements Sampler {
 
     private static void write(Path folder, Tenant tenant, DemoTimeline timeline) throws IOException {
         Architecture gpu = Architectures.load().findOrGeneric(DemoNode.ARCHITECTURE);
-        List<String> counters = gpu.counterSet(tenant.profile());
+        List<String> counters =
+                tenant.profile().equals(ROOFLINE.name()) ? ROOFLINE.counters() : gpu.counterSet(tenant.profile());
         switch (tenant.profile()) {
             case "phases" -> DemoJsonTraces.writePhases(folder, tenant, timeline);
             case "spm" ->
