@@ -150,13 +150,11 @@ class SickProfilerIT extends OnBench {
             assertThat(daemon.log()).contains("died of signal 11");
             assertThat(Files.readAllLines(notes.resolve("core-limits"))).containsOnly("0");
 
-            replace(rocm, "#!/bin/sh\ntrap '' TERM\nsleep 600 &\necho $$ $! > " + notes + "/pids\nwait\n");
+            replace(rocm, "#!/bin/sh\n" + hangs(notes.resolve("pids")));
             daemon.awaitScrape(now -> assertThat(now.value(TIMEOUTS)).isPositive());
-            String hung = Files.readString(notes.resolve("pids")).strip();
+            String hung = Files.readString(notes.resolve("pids"));
             replace(rocm, Files.readString(working));
-            for (String pid : hung.split(" ", -1)) {
-                Child.patiently().until(() -> hasEnded(pid));
-            }
+            awaitEnded(hung);
 
             awaitDown(daemon, "ledger_corrupt");
             assertThat(workload.calls()).isEmpty();
@@ -165,6 +163,27 @@ class SickProfilerIT extends OnBench {
 
             Files.createDirectories(state.resolve("ledger.new/obstacle"));
             awaitDown(daemon, "ledger_unwritable");
+        }
+    }
+
+    @Test
+    void aLauncherThatHangsBeforeItAttachesIsKilledWithItsChildren() throws IOException {
+        Workload workload = bench.workload(0, "kernels");
+        StandIn rocm = StandIn.install(bench.newFolder(), "10.2");
+        Path working = Files.copy(rocm.rocprofv3(), rocm.root().resolve("bin/working"));
+        Path pids = bench.newFolder().resolve("pids");
+        replace(rocm, "#!/bin/sh\n[ $1 = --pid ] || exec " + working + " $1\n" + hangs(pids));
+
+        try (RunningDaemon daemon = bench.rocpulse(bench.newFolder(), rocm.rocprofv3())
+                .set("rocprof.timeout", "5s")
+                .set("rocprof.period", "10m")
+                .start()) {
+            daemon.awaitScrape(
+                    now -> assertThat(now.value(WINDOWS, "outcome", "failed")).isEqualTo(1));
+
+            awaitEnded(Files.readString(pids));
+            assertThat(daemon.log()).contains("rocprofv3 hung and was killed");
+            assertThat(workload.process().handle().isAlive()).isTrue();
         }
     }
 
@@ -196,6 +215,17 @@ class SickProfilerIT extends OnBench {
         Path draft = Files.writeString(rocm.root().resolve("draft"), script);
         Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
         Files.move(draft, rocm.rocprofv3(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** A script that ignores SIGTERM, forks a child, notes both PIDs, and never ends. */
+    private static String hangs(Path pids) {
+        return "trap '' TERM\nsleep 600 &\necho $$ $! >> " + pids + "\nwait\n";
+    }
+
+    private static void awaitEnded(String pids) {
+        for (String pid : pids.strip().split("\\s", -1)) {
+            Child.patiently().until(() -> hasEnded(pid));
+        }
     }
 
     /** An orphan stays a zombie where the first process reaps none. */
