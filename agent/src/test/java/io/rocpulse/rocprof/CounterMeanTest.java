@@ -34,7 +34,7 @@ class CounterMeanTest {
         Figures figures = new Figures(Map.of(figure, value), List.of());
         Work unknown = new Work(OptionalDouble.empty(), OptionalDouble.empty(), OptionalDouble.empty());
         CounterSummary counters =
-                new CounterSummary(new Total(1, kernelMillis * 1_000_000), Map.of(), figures, unknown);
+                new CounterSummary(new Total(1, kernelMillis * 1_000_000), Map.of(), Map.of(), figures, unknown);
         return new Sample(
                 new Sample.Key(Fixtures.process(1, 0).gpus().get(0), Owner.UNKNOWN, profile),
                 0,
