@@ -44,7 +44,9 @@ public final class Child implements AutoCloseable {
 
     /** Starts a command with no rocpulse, ROCm or OpenTelemetry variable but those given. */
     public static Child start(List<String> command, Map<String, String> environment) {
-        ProcessBuilder builder = new ProcessBuilder(command);
+        // A build that a script runs in the background ignores SIGINT, and its children would too.
+        ProcessBuilder builder = new ProcessBuilder("env", "--default-signal=INT");
+        builder.command().addAll(command);
         builder.environment().keySet().removeIf(name -> name.matches("(ROCP|ROCM|OTEL_|NOTIFY_SOCKET|WATCHDOG_).*"));
         // The system's Python, unlike one in a home folder, can be run as any user.
         builder.environment().merge("PATH", "/usr/bin:/usr/sbin", (inherited, system) -> system + ":" + inherited);
