@@ -1,0 +1,50 @@
+package io.rocpulse.cli;
+
+import static io.rocpulse.cli.Analyzed.analyze;
+import static io.rocpulse.cli.ExampleRuns.withCounters;
+import static io.rocpulse.trace.Traces.counterRow;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rocpulse.trace.Traces;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code analyze} makes of counters. */
+class AnalyzeCountersTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void saysWhichLimitEachKernelIsNearer() throws IOException {
+        JsonNode kernels = analyze(withCounters(folder, "stream"), "--format", "json")
+                .json()
+                .at("/gpus/0/kernels");
+
+        assertThat(kernels.at("/0/counters/bound").asText()).isEqualTo("compute");
+        assertThat(kernels.at("/0/counters/compute_share_of_peak").asDouble()).isCloseTo(0.5, within(1e-3));
+        assertThat(kernels.at("/1/counters/bound").asText()).isEqualTo("memory");
+        assertThat(kernels.at("/1/counters/memory_share_of_peak").asDouble()).isCloseTo(0.773, within(1e-3));
+        assertThat(kernels.at("/1/counters/occupancy").isNull()).isTrue();
+    }
+
+    @Test
+    void countersPerCallHoldWhenPassesDifferInLength() throws IOException {
+        Traces.write(
+                folder.resolve("1/counter_collection.csv"),
+                Traces.COUNTER_HEADER + counterRow(1, "k", "LONG", 10, 1, 2) + counterRow(2, "k", "LONG", 30, 3, 4));
+        Traces.write(
+                folder.resolve("2/counter_collection.csv"),
+                Traces.COUNTER_HEADER + counterRow(1, "k", "SHORT", 70, 5, 6));
+
+        assertThat(analyze(folder).out()).containsPattern("LONG +SHORT\n +k +20 +70\n");
+        assertThat(analyze(folder, "--format", "json")
+                        .json()
+                        .at("/gpus/0/counters/means/SHORT")
+                        .asDouble())
+                .isEqualTo(70);
+    }
+}
