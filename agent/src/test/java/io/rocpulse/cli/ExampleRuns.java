@@ -17,9 +17,7 @@ final class ExampleRuns {
     static Path twoGpus(Path folder) throws IOException {
         Path run = folder.resolve("two");
         Traces.write(run.resolve("1_agent_info.csv"), Traces.AGENT_INFO);
-        Traces.write(
-                run.resolve("1_marker_api_trace.csv"),
-                "Domain,Function,Start_Timestamp,End_Timestamp\nMARKER_CORE_API,step,1000,6000\n");
+        Traces.write(run.resolve("1_marker_api_trace.csv"), Traces.RANGE_HEADER + "MARKER_CORE_API,step,1000,6000\n");
         Traces.write(
                 run.resolve("1_kernel_trace.csv"),
                 KERNEL_HEADER

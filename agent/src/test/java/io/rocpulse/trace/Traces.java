@@ -29,6 +29,8 @@ public final class Traces {
             "\"Dispatch_Id\",\"Agent_Id\",\"Process_Id\",\"Kernel_Name\",\"Counter_Name\","
                     + "\"Counter_Value\",\"Start_Timestamp\",\"End_Timestamp\"\n";
 
+    public static final String RANGE_HEADER = "Domain,Function,Start_Timestamp,End_Timestamp\n";
+
     /** A CPU, and an MI300X as node 2 at 0000:05:00.0. */
     public static final String AGENT_INFO = agentInfo(304, 8);
 

@@ -20,6 +20,31 @@ final class GpuRecords {
     private final List<Sourced<SpmTally>> spm = new ArrayList<>();
     private final List<Sourced<CopyTally>> copies = new ArrayList<>();
 
+    /**
+     * The pass that says what ran.
+     *
+     * @param otherRuns those of the passes that only add their counters
+     */
+    record Pass(List<Sourced<DispatchTally>> dispatches, Set<String> otherRuns) {
+        /** Why it may not be one run. Its processes may follow each other, but then they are saved in one folder. */
+        Optional<String> doubt() {
+            for (Sourced<DispatchTally> part : dispatches) {
+                Recording first = dispatches.get(0).recording();
+                if (!part.recording().folder().equals(first.folder()) && !overlapsAnyIn(first.folder(), part)) {
+                    return Optional.of(first.file() + " and " + part.recording().file() + " share no time, so they"
+                            + " may be of different runs or machines; the time between them counts as idle");
+                }
+            }
+            return Optional.empty();
+        }
+
+        private boolean overlapsAnyIn(String folder, Sourced<DispatchTally> part) {
+            return dispatches.stream()
+                    .anyMatch(other -> other.recording().folder().equals(folder)
+                            && other.tally().footprint().overlaps(part.tally().footprint()));
+        }
+    }
+
     GpuRecords(String label, String folder, Optional<AgentInfo> info) {
         this.label = label;
         this.folder = folder;
@@ -41,7 +66,7 @@ final class GpuRecords {
      * Runs with the same counters are ranks, and add up. Runs with different ones are passes over the same work, so
      * only one of them says what ran: if possible one without counters, whose kernels were not serialized.
      */
-    List<Sourced<DispatchTally>> dispatchesOfOnePass() {
+    Pass onePass() {
         Map<String, Set<String>> countersByRun = new HashMap<>();
         for (Sourced<CounterTally> part : counters) {
             countersByRun
@@ -64,9 +89,15 @@ final class GpuRecords {
             }
             passes.computeIfAbsent(pass, key -> new ArrayList<>()).add(part);
         }
-        return passes.isEmpty()
+        List<Sourced<DispatchTally>> chosen = passes.isEmpty()
                 ? List.of()
                 : passes.getOrDefault(Set.of(), passes.values().iterator().next());
+        Set<String> otherRuns = new HashSet<>();
+        for (List<Sourced<DispatchTally>> pass : passes.values()) {
+            otherRuns.addAll(Sourced.runsOf(pass));
+        }
+        otherRuns.removeAll(Sourced.runsOf(chosen));
+        return new Pass(chosen, otherRuns);
     }
 
     /** Passes can share their dispatches' ids and even, where a format has none, their times; they are not copies. */

@@ -1,8 +1,10 @@
 package io.rocpulse.trace.sum;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A tally with the file that it came from. */
 record Sourced<T extends Tally<T>>(Recording recording, T tally) {
@@ -35,6 +37,14 @@ record Sourced<T extends Tally<T>>(Recording recording, T tally) {
             parts.get(0).tally.merge(parts.get(i).tally);
         }
         return parts.isEmpty() ? Optional.empty() : Optional.of(parts.get(0).tally);
+    }
+
+    static Set<String> runsOf(List<? extends Sourced<?>> parts) {
+        Set<String> runs = new HashSet<>();
+        for (Sourced<?> part : parts) {
+            runs.add(part.recording.run());
+        }
+        return runs;
     }
 
     private long count() {

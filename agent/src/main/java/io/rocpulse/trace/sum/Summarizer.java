@@ -58,10 +58,16 @@ public final class Summarizer {
             cutOff |= recording.isCutOff();
         }
         List<AgentSummary> agents = new ArrayList<>();
+        Set<String> chosenRuns = new HashSet<>();
+        Set<String> otherRuns = new HashSet<>();
         for (GpuRecords gpu : gpus) {
-            agents.add(summarize(gpu, labelsRepeat));
+            GpuRecords.Pass pass = gpu.onePass();
+            chosenRuns.addAll(Sourced.runsOf(pass.dispatches()));
+            otherRuns.addAll(pass.otherRuns());
+            agents.add(summarize(gpu, pass, labelsRepeat));
         }
-        Optional<RangeTally> allRanges = merged(Sourced.distinct(ranges));
+        otherRuns.removeAll(chosenRuns);
+        Optional<RangeTally> allRanges = merged(outside(otherRuns, Sourced.distinct(ranges), "ranges"));
         if (names.kernelsWerePooled()) {
             warnings.add(
                     "there are too many different kernels to list; the later ones count only towards their classes");
@@ -74,12 +80,14 @@ public final class Summarizer {
                 List.copyOf(warnings));
     }
 
-    private AgentSummary summarize(GpuRecords gpu, boolean withHost) {
-        Optional<DispatchTally> dispatches = merged(gpu.dispatchesOfOnePass());
-        Optional<CopyTally> copies = merged(gpu.copies());
+    private AgentSummary summarize(GpuRecords gpu, GpuRecords.Pass pass, boolean withHost) {
+        pass.doubt().ifPresent(doubt -> warnings.add(PlainText.of(gpu.label + ": " + doubt)));
+        Optional<DispatchTally> dispatches = merged(pass.dispatches());
+        Optional<CopyTally> copies = merged(outside(pass.otherRuns(), gpu.copies(), "copies"));
         Optional<SpmTally> spm = merged(gpu.spm());
+        // Counters come from every pass, so they must not widen the span.
         Map<Integer, Map<String, Reading>> readings =
-                merged(gpu.counters()).map(CounterTally::readings).orElse(Map.of());
+                Sourced.merged(gpu.counters()).map(CounterTally::readings).orElse(Map.of());
 
         Agent agent = agent(gpu, withHost, readings);
         Optional<CounterFigures> counters = readings.isEmpty()
@@ -120,6 +128,23 @@ public final class Summarizer {
                 spm.map(samples -> new SpmFigures(samples, architectureOf(agent), agent.hardware()).summary()),
                 copies.map(CopyTally::totals).orElse(Map.of()),
                 timeline(dispatches, copies));
+    }
+
+    /** Each pass repeats the same ranges and copies, at another time. */
+    private <T extends Tally<T>> List<Sourced<T>> outside(Set<String> otherRuns, List<Sourced<T>> parts, String kind) {
+        List<Sourced<T>> kept = new ArrayList<>();
+        for (Sourced<T> part : parts) {
+            if (!otherRuns.contains(part.recording().run())) {
+                kept.add(part);
+            }
+        }
+        if (kept.isEmpty() && !parts.isEmpty()) {
+            warnings.add(
+                    PlainText.of(
+                            parts.get(0).recording().file() + ": its " + kind
+                                    + " are left out, because the dispatches come from another pass; analyze this pass alone for them"));
+        }
+        return kept;
     }
 
     private Architecture architectureOf(Agent agent) {

@@ -3,6 +3,7 @@ package io.rocpulse.trace.sum;
 import static io.rocpulse.trace.Traces.AGENT_INFO;
 import static io.rocpulse.trace.Traces.COUNTER_HEADER;
 import static io.rocpulse.trace.Traces.KERNEL_HEADER;
+import static io.rocpulse.trace.Traces.RANGE_HEADER;
 import static io.rocpulse.trace.Traces.counterRow;
 import static io.rocpulse.trace.Traces.kernelRow;
 import static io.rocpulse.trace.Traces.onlyAgent;
@@ -11,7 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.gpu.Bdf;
 import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.CopyTotal;
 import io.rocpulse.trace.KernelSummary;
+import io.rocpulse.trace.RangeSummary;
+import io.rocpulse.trace.Span;
 import io.rocpulse.trace.Total;
 import io.rocpulse.trace.TraceSummary;
 import io.rocpulse.trace.Traces;
@@ -65,6 +69,57 @@ class MergingTest {
         assertThat(gpu.total()).isEqualTo(new Total(1, 200));
         assertThat(gpu.kernels().get(0).counters().orElseThrow().figures().get(Figure.L2_HIT))
                 .hasValue(0.9);
+    }
+
+    @Test
+    void rangesCopiesAndTheSpanComeFromThePassThatGivesTheDispatches() throws Exception {
+        for (int pass = 1; pass <= 2; pass++) {
+            long start = pass * 1000L;
+            String times = start + "," + (start + 100) + "\n";
+            write(
+                    pass + "/1_counter_collection.csv",
+                    COUNTER_HEADER + counterRow(1, "a", "C" + pass, 1, start, start + 200));
+            write(pass + "/1_marker_api_trace.csv", RANGE_HEADER + "MARKER_CORE_API,step," + times);
+            write(
+                    pass + "/1_memory_copy_trace.csv",
+                    "Direction,Source_Agent_Id,Destination_Agent_Id,Start_Timestamp,End_Timestamp\n"
+                            + "MEMORY_COPY_HOST_TO_DEVICE,Agent 0,Agent 2," + times);
+        }
+
+        TraceSummary summary = Traces.run(folder);
+
+        assertThat(summary.ranges()).extracting(RangeSummary::total).containsExactly(new Total(1, 100));
+        assertThat(onlyAgent(summary).copies().values())
+                .extracting(CopyTotal::total)
+                .containsExactly(new Total(1, 100));
+        assertThat(summary.span()).contains(new Span(1000, 1200));
+        assertThat(summary.warnings()).isEmpty();
+    }
+
+    @Test
+    void rangesThatOnlyAnotherPassHasAreLeftOutWithAWarning() throws Exception {
+        write("plain/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        write("counted/2_counter_collection.csv", COUNTER_HEADER + counterRow(1, "a", "C", 1, 1100, 1500));
+        write("counted/2_marker_api_trace.csv", RANGE_HEADER + "MARKER_CORE_API,step,1100,1500\n");
+
+        TraceSummary summary = Traces.run(folder);
+
+        assertThat(summary.ranges()).isEmpty();
+        assertThat(summary.warnings()).singleElement().asString().contains("2_marker_api_trace.csv: its ranges");
+    }
+
+    @Test
+    void foldersThatShareAGpuButNoTimeGetAWarning() throws Exception {
+        Path east = write("east/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 100, 300));
+        Path later = write("east/2_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 900, 950));
+        Path rank = write("rank/3_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 200, 400));
+        Path west = write("west/1_kernel_trace.csv", KERNEL_HEADER + kernelRow(2, "a", 70_000, 70_200));
+
+        assertThat(Traces.run(east, later, rank).warnings()).isEmpty();
+        assertThat(Traces.run(east, west).warnings())
+                .singleElement()
+                .asString()
+                .contains(east.toString(), west.toString(), "counts as idle");
     }
 
     @Test
