@@ -67,8 +67,8 @@ public final class JsonReport {
             json.writeStartObject();
             json.writeStringField("name", range.name());
             total(range.total());
-            json.writeNumberField("open_ns", range.openNanos());
-            number("share", Report.ratio(range.openNanos(), report.span().nanos()));
+            whole("open_ns", report.hasOneClock(), range.openNanos());
+            number("share", report.shareOf(range));
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -2,6 +2,7 @@ package io.rocpulse.report;
 
 import io.rocpulse.trace.AgentSummary;
 import io.rocpulse.trace.KernelSummary;
+import io.rocpulse.trace.RangeSummary;
 import io.rocpulse.trace.Span;
 import io.rocpulse.trace.Total;
 import io.rocpulse.trace.TraceSummary;
@@ -66,6 +67,15 @@ public record Report(String source, TraceSummary run, Order order, int top, Opti
 
     Span span() {
         return run.span().orElse(new Span(0, 0));
+    }
+
+    /** Ranges name no machine, so where there are several, they cannot be placed in time. */
+    boolean hasOneClock() {
+        return run.agents().stream().allMatch(gpu -> gpu.agent().host().isEmpty());
+    }
+
+    double shareOf(RangeSummary range) {
+        return hasOneClock() ? ratio(range.openNanos(), span().nanos()) : Double.NaN;
     }
 
     /** Such as {@code Agent 2}, with its machine when there are several. */

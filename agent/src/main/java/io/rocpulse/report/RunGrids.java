@@ -52,11 +52,7 @@ record RunGrids(Report report) {
         List<RangeSummary> ranges = report.run().ranges();
         return Grid.over(report.topOf(ranges))
                 .text("Range", NAME, RangeSummary::shortName)
-                .cells(
-                        "Share",
-                        NUMBER,
-                        range -> Cell.share(
-                                Report.ratio(range.openNanos(), report.span().nanos())))
+                .cells("Share", NUMBER, range -> Cell.share(report.shareOf(range)))
                 .text("Calls", NUMBER, range -> Units.count(range.total().calls()))
                 .text(
                         "Total",

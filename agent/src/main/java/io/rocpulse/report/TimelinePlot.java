@@ -44,7 +44,7 @@ final class TimelinePlot {
             }
         }
         report.run().ranges().stream()
-                .limit(MOST_RANGES)
+                .limit(report.hasOneClock() ? MOST_RANGES : 0)
                 .forEach(range -> lane(
                         range.shortName(),
                         "low",
@@ -57,17 +57,17 @@ final class TimelinePlot {
         classes.forEach(kernelClass ->
                 plot.add("<span><i class=\"swatch {}\"></i>{}</span>", kernelClass.label(), kernelClass.label()));
         return plot.add(
-                "</p><p class=\"note\">Height is the share of each {} in which kernels ran."
+                "</p><p class=\"note\">Height is the share of each {} in which kernels ran; the smallest shares are drawn larger."
                         + " To see single kernels, use <code>--format perfetto</code>.</p>",
                 Units.time((double) nanos / BINS));
     }
 
     private static long lengthOf(Report report) {
+        if (report.hasOneClock()) {
+            return report.span().nanos();
+        }
         long longest = 0;
         for (AgentSummary gpu : report.run().agents()) {
-            if (gpu.agent().host().isEmpty()) {
-                return report.span().nanos();
-            }
             longest = Math.max(
                     longest,
                     gpu.activity()

@@ -39,6 +39,28 @@ class AnalyzeFormatsTest {
         assertThat(report.at("/phases/0/share").asDouble()).isEqualTo(0.5);
     }
 
+    @Test
+    void phasesOfSeveralMachinesHaveNoShareSinceTheirClocksDiffer() throws IOException {
+        for (int machine = 1; machine <= 2; machine++) {
+            long start = machine * 1_000_000L;
+            Path files = folder.resolve("node" + machine);
+            Traces.write(
+                    files.resolve("1_agent_info.csv"),
+                    Traces.AGENT_INFO.replace("18143416471259055690", Integer.toString(machine)));
+            Traces.write(files.resolve("1_kernel_trace.csv"), KERNEL_HEADER + kernelRow(2, "a", start, start + 200));
+            Traces.write(
+                    files.resolve("1_marker_api_trace.csv"),
+                    Traces.RANGE_HEADER + "MARKER_CORE_API,step," + start + "," + (start + 100) + "\n");
+        }
+
+        JsonNode phase = analyze(folder, "--format", "json").json().at("/phases/0");
+
+        assertThat(Stream.of("calls", "time_ns", "open_ns", "share")
+                        .map(field -> phase.get(field).asText()))
+                .containsExactly("2", "200", "null", "null");
+        assertThat(analyze(folder).out()).containsPattern("Range +Calls");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
