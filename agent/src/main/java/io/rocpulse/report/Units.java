@@ -1,6 +1,7 @@
 package io.rocpulse.report;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -25,6 +26,11 @@ final class Units {
     }
 
     static String number(double value) {
+        if (Math.abs(value) < 1) {
+            return new BigDecimal(value, new MathContext(3))
+                    .stripTrailingZeros()
+                    .toPlainString();
+        }
         return scaled(value, 1000, List.of("", "k", "M", "G", "T"));
     }
 
