@@ -13,7 +13,7 @@ import java.util.List;
 
 /** One page that needs no other file and runs no script. */
 public final class HtmlReport {
-    /** Spread over the whole page, a table with so few is hard to follow. */
+    /** Spread over the whole page, a table with so few is hard to follow, unless kernels' names fill it. */
     private static final int FEW_COLUMNS = 5;
 
     private final Report report;
@@ -94,10 +94,11 @@ public final class HtmlReport {
     }
 
     private static Html table(Grid grid) {
+        boolean ofKernels = !grid.columns().get(0).cells().get(0).fullText().isEmpty();
         Html table = new Html()
                 .add(
                         "<div class=\"scroll\"><table class=\"{}\"><thead><tr>",
-                        grid.columns().size() <= FEW_COLUMNS ? "few" : "many");
+                        grid.columns().size() <= FEW_COLUMNS && !ofKernels ? "few" : "many");
         for (Column column : grid.columns()) {
             table.add("<th class=\"{}\">{}</th>", styleOf(column), column.heading());
         }

@@ -9,7 +9,9 @@ import io.rocpulse.trace.counters.Hardware;
 import io.rocpulse.trace.counters.Throughput;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,11 @@ final class RooflinePlot {
     /** Kernels further out than so many powers of ten are drawn at the edge. */
     private static final int MOST_DECADES = 9;
 
+    private static final int MOST_NAMED = 9;
+
+    /** The room that a dot's number takes, either way. */
+    private static final double MARK_SIZE = 13;
+
     private final Hardware hardware;
     private final List<Point> points;
     private final Map<Double, Set<String>> roofs = new TreeMap<>();
@@ -34,7 +41,17 @@ final class RooflinePlot {
     private final Axis across;
     private final Axis up;
 
-    private record Point(KernelSummary kernel, Figures figures, double intensity, double flops, double share) {}
+    private record Point(KernelSummary kernel, Figures figures, double intensity, double flops, double share) {
+        double radius() {
+            return Math.max(3, 16 * Math.sqrt(share));
+        }
+    }
+
+    private record Mark(double x, double y) {
+        boolean touches(Mark other) {
+            return Math.abs(x - other.x) < MARK_SIZE - 1 && Math.abs(y - other.y) < MARK_SIZE;
+        }
+    }
 
     private record Axis(int low, int high, double from, double to) {
         static Axis covering(double least, double most, double from, double to) {
@@ -49,7 +66,10 @@ final class RooflinePlot {
 
     private RooflinePlot(Hardware hardware, List<Point> points) {
         this.hardware = hardware;
-        this.points = points;
+        // The largest first, so that they hide no others.
+        this.points = points.stream()
+                .sorted(Comparator.comparingDouble(Point::share).reversed())
+                .toList();
         for (Point point : points) {
             for (Throughput kind : point.figures.throughput()) {
                 if (kind.perSecond() > 0 && kind.peakPerSecond().isPresent() && hardware.memoryBytesPerSecond() > 0) {
@@ -110,7 +130,8 @@ final class RooflinePlot {
     }
 
     private Html draw() {
-        plot.add("<svg class=\"roofline\" role=\"img\" aria-label=\"Roofline\" viewBox=\"0 0 1100 384\">");
+        plot.add(
+                "<div class=\"scroll\"><svg class=\"roofline\" role=\"img\" aria-label=\"Roofline\" viewBox=\"0 0 1100 384\">");
         for (int power = across.low; power <= across.high; power++) {
             double x = across.at(Math.pow(10, power));
             plot.add(
@@ -149,12 +170,37 @@ final class RooflinePlot {
                     point.kernel.kernelClass().label(),
                     across.at(point.intensity),
                     up.at(point.flops),
-                    Math.max(3, 16 * Math.sqrt(point.share)),
+                    point.radius(),
                     point.kernel.shortName(),
                     Units.rate(point.flops, "FLOP/s"),
                     Units.number(point.intensity));
         }
-        return plot.add("</svg>");
+        Html key = numberLargest();
+        return plot.add("</svg></div><ol class=\"key\">{}</ol>", key);
+    }
+
+    /** Draws a number beside each of the largest kernels, on one GPU only, and returns the list that names them. */
+    private Html numberLargest() {
+        Html key = new Html();
+        Set<String> named = new HashSet<>();
+        List<Mark> marks = new ArrayList<>();
+        for (Point point : points) {
+            if (named.size() == MOST_NAMED || !named.add(point.kernel.shortName())) {
+                continue;
+            }
+            Mark mark = new Mark(across.at(point.intensity) + point.radius() + 3, up.at(point.flops) + 4);
+            while (marks.stream().anyMatch(mark::touches)) {
+                mark = new Mark(mark.x + 1, mark.y);
+            }
+            marks.add(mark);
+            plot.add("<text class=\"mark\" x=\"{}\" y=\"{}\">{}</text>", mark.x, mark.y, marks.size());
+            key.add(
+                    "<li><b>{}</b><i class=\"swatch {}\"></i><code>{}</code></li>\n",
+                    marks.size(),
+                    point.kernel.kernelClass().label(),
+                    point.kernel.shortName());
+        }
+        return key;
     }
 
     private void drawRoof(double peak, Set<String> kinds) {

@@ -32,6 +32,16 @@ class AnalyzeCountersTest {
     }
 
     @Test
+    void theRooflineNamesItsDots() throws IOException {
+        String page =
+                analyze(withCounters(folder, "stream"), "--format", "html").out();
+
+        assertThat(page.substring(page.indexOf("id=\"roofline\""), page.indexOf("class=\"gpu\"")))
+                .containsPattern("class=\"mark\"[^>]*>1</text>(?s).*class=\"mark\"[^>]*>2</text>")
+                .containsPattern("<b>1</b>.*<code>gemm&lt;float&gt;#2dyp1so</code>(?s).*<b>2</b>.*<code>stream</code>");
+    }
+
+    @Test
     void countersPerCallHoldWhenPassesDifferInLength() throws IOException {
         Traces.write(
                 folder.resolve("1/counter_collection.csv"),
