@@ -46,7 +46,7 @@ function showTotals(gpus) {
     ["VRAM in use", format.gibibytes(sum("memoryUsed")), `of ${format.gibibytes(sum("memoryCapacity"))} GiB`],
     ["Memory bandwidth", format.bandwidth(sum("bandwidth")), "estimate"],
     ["Power", format.watts(sum("power")), ""],
-    ["Kernel launches", format.count(sum("dispatches")), "a second"],
+    ["Profiled launches", format.count(sum("dispatches")), "a second"],
   ];
   list($("#totals"), "#total", totals, (tile, texts) => ["dt", "b", "span"].forEach((part, i) => write(tile, part, texts[i])));
 }

@@ -12,7 +12,7 @@ const SUBJECTS = [
   { field: "utilization", title: "Utilization", note: "", text: format.percent, top: 1 },
   { field: "bandwidth", title: "Memory bandwidth", note: "estimate", text: format.bandwidth },
   { field: "power", title: "Power", note: "", text: format.watts },
-  { field: "temperature", title: "Temperature", note: "hotspot", text: format.celsius, bottom: 20 },
+  { field: "temperature", title: "Temperature", note: "hotspot, else edge", text: format.celsius, bottom: 20 },
 ];
 
 const cssValue = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
