@@ -154,7 +154,7 @@ tests:
               description: Held by pod lab/notebook.
               action: Ask the owner to release it.
 
-  - name: a collective stalls for five minutes, but training and a long exchange do not
+  - name: a collective stalls for five minutes, with or without xGMI, but training and a long exchange do not
     interval: 15s
     input_series:
       - {series: 'amdgpu_workload_info{instance="n1", gpu="0", bdf="a", slurm_job="47"}', values: 1x60}
@@ -169,6 +169,9 @@ tests:
       - {series: 'amdgpu_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+15x60}
       - {series: 'amdgpu_memory_busy_seconds_total{instance="n1", gpu="2", bdf="c"}', values: 0+0.1x60}
       - {series: 'amdgpu_xgmi_bytes_total{instance="n1", gpu="2", bdf="c", link="1"}', values: 0+1e11x60}
+      - {series: 'amdgpu_workload_info{instance="n2", gpu="0", bdf="a", slurm_job="47"}', values: 1x60}
+      - {series: 'amdgpu_busy_seconds_total{instance="n2", gpu="0", bdf="a"}', values: 0+15x60}
+      - {series: 'amdgpu_memory_busy_seconds_total{instance="n2", gpu="0", bdf="a"}', values: 0+6x20 120+0.01x40}
     alert_rule_test:
       - {alertname: AmdGpuCollectiveStalled, eval_time: 8m, exp_alerts: []}
       - alertname: AmdGpuCollectiveStalled
@@ -178,7 +181,12 @@ tests:
             exp_annotations:
               summary: GPU 0 (a) on n1 is busy but moves no data
               description: Held by Slurm job 47.
-              action: Look in the job's logs for a rank that died or timed out, and restart the job from its checkpoint.
+              action: &find-rank Look in the job's logs for a rank that died or timed out, and restart the job from its checkpoint.
+          - exp_labels: {severity: warning, instance: n2, gpu: "0", bdf: a, slurm_job: "47"}
+            exp_annotations:
+              summary: GPU 0 (a) on n2 is busy but moves no data
+              description: Held by Slurm job 47.
+              action: *find-rank
 
   - name: one GPU of a job on two nodes has a low clock, but another job may be slow
     input_series:

@@ -112,13 +112,13 @@ groups:
             Held by {{ with $labels }}{{ if .pod }}pod {{ .namespace }}/{{ .pod }}{{ else if .slurm_job }}Slurm job {{ .slurm_job }}{{ else }}user {{ or .user "unknown" }}{{ end }}{{ end }}.
           action: Ask the owner to release it.
 
-      # A collective that waits for a dead peer spins, and so looks fully busy.
+      # A collective that waits for a dead peer spins, and so looks fully busy. A PCIe card has no xGMI series.
       - alert: AmdGpuCollectiveStalled
         expr: |
           owner:amdgpu_workload_info:max
           and on (instance, gpu) rate(amdgpu_busy_seconds_total[2m]) > 0.9
           and on (instance, gpu) rate(amdgpu_memory_busy_seconds_total[2m]) < 0.02
-          and on (instance, gpu) sum by (instance, gpu) (rate(amdgpu_xgmi_bytes_total[2m])) < 1e6
+          unless on (instance, gpu) sum by (instance, gpu) (rate(amdgpu_xgmi_bytes_total[2m])) >= 1e6
         for: 3m
         labels:
           severity: warning
