@@ -59,7 +59,24 @@ rocprof:
 {{- end }}
 {{- end }}
 
+{{- define "rocpulse.checkSettings" -}}
+{{- range $key, $value := .Values.settings }}
+{{- range prepend (ternary $value dict (kindIs "map" $value) | keys) $key }}
+{{- if contains "." . }}
+{{- fail (printf "settings: nest the parts of %s, as in poll: {interval: 500ms}" .) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- if and (dig "rocprof" "enabled" false .Values.settings) (not .Values.attach.enabled) }}
+{{- fail "settings.rocprof.enabled needs attach.enabled, which keeps the ledger on the host and gives a window time to detach" }}
+{{- end }}
+{{- if hasKey .Values.settings "state-dir" }}
+{{- fail "settings.state-dir would move the ledger off its volume; set attach.hostStateDir instead" }}
+{{- end }}
+{{- end }}
+
 {{/* JSON, which is also HOCON. */}}
 {{- define "rocpulse.settings" -}}
+{{- include "rocpulse.checkSettings" . -}}
 {{ dict "rocpulse" (mergeOverwrite (include "rocpulse.settingsFromValues" . | fromYaml) .Values.settings) | toPrettyJson }}
 {{- end }}

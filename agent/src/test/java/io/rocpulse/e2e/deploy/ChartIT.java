@@ -21,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Helm chart, through the real Helm. {@code .ci/slow} puts it on an API server. */
@@ -67,6 +68,20 @@ class ChartIT {
 
         assertThat(result.exitCode()).isNotZero();
         assertThat(result.err()).contains("schema");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            settings.rocprof.enabled=true,devices.enabled=true | needs attach.enabled
+            settings.state-dir=/tmp,attach.enabled=true        | attach.hostStateDir
+            settings.poll\\.interval=500ms                     | nest the parts of poll.interval
+            settings.http.auth\\.username=ops                  | nest the parts of auth.username
+            """)
+    void settingsThatWouldLoseTheLedgerOrStopTheDaemonAreRefused(String values, String message) {
+        Child.Result result = helm("template", CHART, "--set", values);
+
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.err()).contains(message);
     }
 
     @Test
