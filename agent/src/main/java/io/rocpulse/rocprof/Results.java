@@ -5,6 +5,7 @@ import io.rocpulse.gpu.Partition;
 import io.rocpulse.rocprof.Window.Recording;
 import io.rocpulse.trace.Agent;
 import io.rocpulse.trace.AgentSummary;
+import io.rocpulse.trace.RangeSummary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,14 +57,14 @@ public final class Results {
     void add(Subject subject, String profile, Recording recording) {
         List<Sample> samples = new ArrayList<>();
         for (AgentSummary agent : recording.summary().agents()) {
-            gpuOf(agent.agent(), subject)
-                    .map(gpu -> new Sample.Key(gpu, subject.owner(), profile))
-                    .ifPresent(key -> samples.add(Sample.of(
-                            key,
-                            nanoClock.getAsLong(),
-                            recording.nanos(),
-                            agent,
-                            recording.summary().ranges())));
+            gpuOf(agent.agent(), subject).ifPresent(gpu -> {
+                Sample.Key key = new Sample.Key(gpu, subject.owner(), profile);
+                // Ranges belong to the process, and the samples of one GPU's partitions are added up.
+                boolean repeated = samples.stream().map(Sample::key).anyMatch(key::equals);
+                List<RangeSummary> ranges =
+                        repeated ? List.of() : recording.summary().ranges();
+                samples.add(Sample.of(key, nanoClock.getAsLong(), recording.nanos(), agent, ranges));
+            });
         }
         synchronized (lock) {
             latest.put(subject.key(), samples);

@@ -6,14 +6,21 @@ import static io.rocpulse.rocprof.Fixtures.recording;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.rocpulse.gpu.Partition;
 import io.rocpulse.rocprof.Rates.Rate;
 import io.rocpulse.trace.Activity;
+import io.rocpulse.trace.AgentSummary;
 import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.RangeSummary;
+import io.rocpulse.trace.Total;
+import io.rocpulse.trace.TraceSummary;
 import io.rocpulse.workload.Owner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ResultsTest {
@@ -68,6 +75,27 @@ class ResultsTest {
         results.add(process(1, 0), "kernels", recording(5, Map.of("a", 1)));
 
         assertThat(results.view(PERIOD, 20).rates()).isEmpty();
+    }
+
+    @Test
+    void aProcessOnTwoPartitionsOfAGpuHasItsRangesOnce() {
+        Partition first = process(1, 0).partitions().get(0);
+        Partition second = new Partition(first.gpu(), 1, 1, 2, 129, "gfx942");
+        List<AgentSummary> agents = Stream.of(0, 1)
+                .map(node ->
+                        recording(node, Map.of("a", 100)).summary().agents().get(0))
+                .toList();
+        RangeSummary decode = new RangeSummary("decode", "decode", new Total(1, SECOND / 2), SECOND / 2, List.of());
+        TraceSummary summary = new TraceSummary(agents, List.of(decode), Optional.empty(), false, List.of());
+
+        results.add(
+                new Subject(process(1, 0).process(), List.of(first, second)),
+                "phases",
+                new Window.Recording(summary, SECOND));
+
+        Rates rates = results.view(PERIOD, 20).rates().get(0);
+        assertThat(rates.topRanges()).containsExactly(Map.entry("decode", new Rate(1, 0.5)));
+        assertThat(rates.classes()).containsExactly(Map.entry(KernelClass.GEMM, new Rate(20, 0.2)));
     }
 
     private static Map<String, Double> dispatchesByName(Rates rates) {
