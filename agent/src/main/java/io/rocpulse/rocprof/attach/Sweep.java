@@ -1,5 +1,6 @@
 package io.rocpulse.rocprof.attach;
 
+import io.rocpulse.linux.BootClock;
 import io.rocpulse.linux.Proc;
 import io.rocpulse.rocprof.ProcessId;
 import io.rocpulse.rocprof.Skip;
@@ -48,17 +49,16 @@ record Sweep(Proc proc, SavedOptions savedOptions) {
     }
 
     private void closeWindow(Ledger ledger, Entry entry) {
-        Path log = ledger.launcherLog(entry.process());
-        Stage stage = Stage.shownBy(Launcher.outputIn(log));
+        Stage stage = lastStage(ledger, entry);
         ledger.note(contents -> contents.with(entry.closed(stage.reached(Stage.ATTACHED))));
-        if (stage != Stage.STARTING && stage != Stage.DETACHED) {
+        if (stage.holdsTarget()) {
             LOG.warn(
                     "An earlier rocprofv3 ended without detaching from process {}, which may record until its next window",
                     entry.process().pid());
         }
         try (TargetRoot root = new Target(proc, entry.process()).openRoot();
                 SpillFolder folder = SpillFolder.existing(root, entry.folder())) {
-            Files.deleteIfExists(log);
+            Files.deleteIfExists(ledger.launcherLog(entry.process()));
             folder.removeOutput();
         } catch (Skip | IOException e) {
             LOG.debug("The next window will clean {}", entry.folder(), e);
@@ -68,6 +68,10 @@ record Sweep(Proc proc, SavedOptions savedOptions) {
     /** A folder in a container's own file system goes with the container. */
     private void forget(Ledger ledger, Entry entry) {
         int pid = entry.process().pid();
+        if (entry.launcher().isPresent() && lastStage(ledger, entry).holdsTarget()) {
+            LOG.warn("Process {} ended during the window of an earlier rocpulse", pid);
+            ledger.note(contents -> contents.withDeathAt(BootClock.nanos()));
+        }
         // With its target gone, an inherited launcher that hangs has nothing left to harm.
         entry.launcher()
                 .filter(launcher -> launcher.isAlive(proc))
@@ -89,5 +93,9 @@ record Sweep(Proc proc, SavedOptions savedOptions) {
             LOG.debug("Cannot clean up after process {}", pid, e);
         }
         ledger.note(contents -> contents.without(entry.process()));
+    }
+
+    private static Stage lastStage(Ledger ledger, Entry entry) {
+        return Stage.shownBy(Launcher.outputIn(ledger.launcherLog(entry.process())));
     }
 }

@@ -30,6 +30,11 @@ public enum Stage {
         return reached;
     }
 
+    /** Whether the launcher has touched its target, and is not known to have let go. */
+    public boolean holdsTarget() {
+        return this != STARTING && this != DETACHED;
+    }
+
     public boolean reached(Stage other) {
         return compareTo(other) >= 0;
     }
