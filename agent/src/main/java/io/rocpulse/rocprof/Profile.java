@@ -1,8 +1,10 @@
 package io.rocpulse.rocprof;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a workload can ask for by name.
@@ -17,15 +19,24 @@ public record Profile(
         return counterSet.isPresent() || !counters.isEmpty();
     }
 
+    public Profile withoutCounters() {
+        return new Profile(name, copies, ranges, Optional.empty(), List.of(), false);
+    }
+
+    public Profile withoutPhases() {
+        return new Profile(name, false, false, counterSet, counters, spm);
+    }
+
     /**
      * rocprofv3's options, but for the counters. CSV is the cheapest to write, but has no SPM and no copy sizes.
      *
      * @param moreFormats to write beside the one that we read
      */
     public List<String> traceOptions(List<String> moreFormats) {
-        List<String> options = new ArrayList<>(
-                List.of("--agent-index", "absolute", "--output-format", copies || spm ? "json" : "csv"));
-        options.addAll(moreFormats);
+        Set<String> formats = new LinkedHashSet<>(List.of(copies || spm ? "json" : "csv"));
+        formats.addAll(moreFormats);
+        List<String> options = new ArrayList<>(List.of("--agent-index", "absolute", "--output-format"));
+        options.addAll(formats);
         if (!spm) {
             options.add("--kernel-trace");
         }

@@ -8,16 +8,6 @@ import java.util.Set;
 
 /** Output that rocpulse asks for on behalf of other viewers, and does not read. */
 public record Extras(boolean sysTrace, boolean pcSampling, boolean threadTrace, Set<Format> keep) {
-    /** Host traps work on every GPU that has PC sampling. The unit "time" means microseconds. */
-    private static final List<String> PC_SAMPLING = List.of(
-            "--pc-sampling-beta-enabled",
-            "--pc-sampling-method",
-            "host_trap",
-            "--pc-sampling-unit",
-            "time",
-            "--pc-sampling-interval",
-            "1000");
-
     public enum Format {
         ROCPD("*_results.db: open it in ROCm Optiq."),
         PFTRACE("*_results.pftrace: open it in Perfetto (https://ui.perfetto.dev).");
@@ -50,18 +40,6 @@ public record Extras(boolean sysTrace, boolean pcSampling, boolean threadTrace, 
         return formats().stream()
                 .map(format -> format.name().toLowerCase(Locale.ROOT))
                 .toList();
-    }
-
-    /** Each of these, like a set of counters, needs the GPU's profiling hardware to itself. */
-    List<List<String>> exclusiveOptions() {
-        List<List<String>> options = new ArrayList<>();
-        if (pcSampling) {
-            options.add(PC_SAMPLING);
-        }
-        if (threadTrace) {
-            options.add(List.of("--att"));
-        }
-        return options;
     }
 
     /** A system trace is of no use without a timeline viewer. */

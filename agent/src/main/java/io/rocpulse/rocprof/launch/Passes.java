@@ -12,6 +12,7 @@ import io.rocpulse.rocprof.tool.ToolRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Works out rocprofv3's options for each run of a command.
@@ -19,22 +20,47 @@ import java.util.Optional;
  * @param driverVersion of the amdgpu module; empty when unknown
  */
 public record Passes(Rocprof tool, ToolRunner runner, String driverVersion) {
+    /** Host traps work on every GPU that has PC sampling. The unit "time" means microseconds. */
+    private static final List<String> PC_SAMPLING = List.of(
+            "--pc-sampling-beta-enabled",
+            "--pc-sampling-method",
+            "host_trap",
+            "--pc-sampling-unit",
+            "time",
+            "--pc-sampling-interval",
+            "1000");
+
+    private static final List<String> NO_TRACE = List.of("--agent-index", "absolute", "--output-format", "csv");
+    private static final List<String> THREAD_TRACE = List.of("--att");
+
+    /**
+     * PC sampling, each set of counters and a thread trace all need the GPU's profiling hardware to themselves. The
+     * analysis tells passes apart only by their counters, and adds up the rest as if it came from ranks. So only the
+     * first pass has copies and ranges, or a kernel trace with no counters.
+     */
     public List<List<String>> of(Profile profile, Optional<KernelFilter> kernels, Extras extras)
             throws Skip, ToolException {
-        List<List<String>> exclusive = new ArrayList<>(counterOptions(profile));
-        exclusive.addAll(extras.exclusiveOptions());
+        List<String> formats = extras.formatNames();
+        List<String> filter = kernels.map(KernelFilter::option).stream().toList();
         List<List<String>> passes = new ArrayList<>();
-        for (List<String> own : exclusive.isEmpty() ? List.of(List.<String>of()) : exclusive) {
-            List<String> options = new ArrayList<>(profile.traceOptions(extras.formatNames()));
-            if (extras.sysTrace() && passes.isEmpty()) {
-                options.add("--sys-trace");
-            }
-            options.addAll(own);
-            if (!own.isEmpty()) {
-                kernels.map(KernelFilter::option).ifPresent(options::add);
-            }
+        if (extras.pcSampling()) {
+            passes.add(join(profile.withoutCounters().traceOptions(join(List.of("csv"), formats)), PC_SAMPLING));
+        }
+        for (List<String> counters : counterOptions(profile)) {
+            Profile traced = passes.isEmpty() ? profile : profile.withoutPhases();
+            passes.add(join(traced.traceOptions(formats), join(counters, filter)));
+        }
+        if (extras.threadTrace()) {
+            passes.add(join(passes.isEmpty() ? profile.traceOptions(formats) : NO_TRACE, join(THREAD_TRACE, filter)));
+        }
+        if (passes.isEmpty()) {
+            passes.add(profile.traceOptions(formats));
+        }
+        if (extras.sysTrace()) {
+            passes.set(0, join(passes.get(0), List.of("--sys-trace")));
+        }
+        for (List<String> options : passes) {
             requireOffered(options);
-            passes.add(options);
         }
         return passes;
     }
@@ -56,5 +82,9 @@ public record Passes(Rocprof tool, ToolRunner runner, String driverVersion) {
                 throw new ToolException("this rocprofv3 (" + tool.version() + ") has no " + flag);
             }
         }
+    }
+
+    private static List<String> join(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

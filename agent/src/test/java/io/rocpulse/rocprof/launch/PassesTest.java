@@ -35,13 +35,25 @@ class PassesTest {
     }
 
     @Test
-    void pcSamplingAndThreadTraceEachGetAPass() throws Exception {
+    void pcSamplingAndThreadTraceEachGetAPassAndOnlyOneTracesKernels() throws Exception {
         assertThat(lines(FLAGS + " --att", new Extras(false, true, true, Set.of())))
                 .containsExactly(
                         "--agent-index absolute --output-format csv --kernel-trace --pc-sampling-beta-enabled"
-                                + " --pc-sampling-method host_trap --pc-sampling-unit time --pc-sampling-interval 1000"
-                                + " --kernel-include-regex=-gemm",
+                                + " --pc-sampling-method host_trap --pc-sampling-unit time --pc-sampling-interval 1000",
+                        "--agent-index absolute --output-format csv --att --kernel-include-regex=-gemm");
+        assertThat(lines(FLAGS + " --att", new Extras(false, false, true, Set.of())))
+                .containsExactly(
                         "--agent-index absolute --output-format csv --kernel-trace --att --kernel-include-regex=-gemm");
+    }
+
+    @Test
+    void pcSamplesAreWrittenAsCsvAlsoForAProfileThatNeedsJson() throws Exception {
+        Profile copies = new Profile("copies", true, false, Optional.empty(), List.of(), false);
+
+        assertThat(lines(FLAGS + " --memory-copy-trace", copies, new Extras(false, true, false, Set.of())))
+                .singleElement()
+                .asString()
+                .contains("--output-format json csv --kernel-trace --memory-copy-trace --pc-sampling");
     }
 
     @Test
@@ -51,9 +63,13 @@ class PassesTest {
     }
 
     private static List<String> lines(String flags, Extras extras) throws Exception {
+        return lines(flags, KERNELS, extras);
+    }
+
+    private static List<String> lines(String flags, Profile profile, Extras extras) throws Exception {
         Rocprof tool = new Rocprof(new Installation(Path.of("/none")), "ROCm 6.4", Set.of(flags.split(" ")), false);
         return new Passes(tool, new ToolRunner(Map.of(), Duration.ZERO, () -> {}), "")
-                .of(KERNELS, Optional.of(KernelFilter.parse("-gemm")), extras).stream()
+                .of(profile, Optional.of(KernelFilter.parse("-gemm")), extras).stream()
                         .map(options -> String.join(" ", options))
                         .toList();
     }
