@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,12 @@ public final class DemoSampler implements Sampler {
                     "TCC_EA0_WRREQ_64B"),
             false);
 
+    /** The built-in one, with reads added for their spread. */
+    private static final Profile SPM =
+            new Profile("spm", false, false, Optional.of("spm"), List.of("TCC_EA0_RDREQ", "TCC_BUBBLE"), true);
+
+    private static final Map<String, Profile> OWN_PROFILES = Map.of(ROOFLINE.name(), ROOFLINE, SPM.name(), SPM);
+
     private final TraceReader reader;
     private final Clock clock;
 
@@ -64,7 +71,7 @@ public final class DemoSampler implements Sampler {
         return new ProfilerOptions(
                 true,
                 set.path(),
-                Map.of(ROOFLINE.name(), ROOFLINE),
+                OWN_PROFILES,
                 set.allow(),
                 set.multiGpu(),
                 false,
@@ -126,8 +133,8 @@ public final class DemoSampler implements Sampler {
 
     private static void write(Path folder, Tenant tenant, DemoTimeline timeline) throws IOException {
         Architecture gpu = Architectures.load().findOrGeneric(DemoNode.ARCHITECTURE);
-        List<String> counters =
-                tenant.profile().equals(ROOFLINE.name()) ? ROOFLINE.counters() : gpu.counterSet(tenant.profile());
+        List<String> counters = new ArrayList<>(gpu.counterSet(tenant.profile()));
+        Optional.ofNullable(OWN_PROFILES.get(tenant.profile())).ifPresent(own -> counters.addAll(own.counters()));
         switch (tenant.profile()) {
             case "phases" -> DemoJsonTraces.writePhases(folder, tenant, timeline);
             case "spm" ->
