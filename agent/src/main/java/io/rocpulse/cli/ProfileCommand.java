@@ -111,6 +111,7 @@ final class ProfileCommand implements Callable<Integer> {
             } else {
                 exitCode = run.launch(command, profile.orElseGet(() -> named("kernels", settings)), extras, folder);
             }
+            ProfileRun.exitOnSignals();
             report(folder, settings, kernels.map(KernelFilter::pattern), extras);
             return exitCode;
         } catch (Skip skip) {

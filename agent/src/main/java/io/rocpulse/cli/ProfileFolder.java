@@ -2,6 +2,7 @@ package io.rocpulse.cli;
 
 import io.rocpulse.rocprof.Skip;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -12,15 +13,20 @@ import java.util.stream.Stream;
  * Where {@code profile} has rocprofv3 write.
  *
  * @param scratch removed at the end, with the spill files and any output that nobody asked to keep
+ * @param chosen whether the user named the folder; if not, it is removed when nothing was written
  */
-record ProfileFolder(Path path, Path scratch) implements AutoCloseable {
+record ProfileFolder(Path path, Path scratch, boolean chosen) implements AutoCloseable {
     /** @param wanted whether the files must be kept, also if the user named no place for them */
     static ProfileFolder of(Optional<Path> chosen, boolean wanted) throws IOException {
         Optional<Path> kept = chosen.isEmpty() && wanted
-                ? Optional.of(Files.createTempDirectory(Path.of("").toAbsolutePath(), "rocpulse-profile-"))
+                ? Optional.of(newIn(Path.of("").toAbsolutePath(), "rocpulse-profile-"))
                 : chosen.map(ProfileFolder::claim);
-        Path scratch = Files.createTempDirectory("rocpulse-");
-        return new ProfileFolder(Files.createDirectories(kept.orElse(scratch.resolve("profile"))), scratch);
+        Path scratch = newIn(Path.of(System.getProperty("java.io.tmpdir")), "rocpulse-");
+        ProfileFolder folder = new ProfileFolder(
+                Files.createDirectories(kept.orElse(scratch.resolve("profile"))), scratch, chosen.isPresent());
+        // For an end by a signal.
+        Runtime.getRuntime().addShutdownHook(new Thread(folder::close, "clean-up"));
+        return folder;
     }
 
     boolean isKept() {
@@ -33,12 +39,32 @@ record ProfileFolder(Path path, Path scratch) implements AutoCloseable {
         }
     }
 
+    /** Never fails, since the command's exit code must stand. */
     @Override
-    public void close() throws IOException {
-        try (Stream<Path> all = Files.walk(scratch)) {
+    public void close() {
+        try {
+            if (!chosen && isEmpty()) {
+                remove(path);
+            }
+            remove(scratch);
+        } catch (IOException | UncheckedIOException e) {
+            // Removed already, or still written by something that the command left running.
+        }
+    }
+
+    private static void remove(Path folder) throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
             for (Path entry : all.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(entry);
             }
+        }
+    }
+
+    private static Path newIn(Path parent, String prefix) {
+        try {
+            return Files.createTempDirectory(parent, prefix);
+        } catch (IOException e) {
+            throw unwritable(parent, e);
         }
     }
 
@@ -53,7 +79,11 @@ record ProfileFolder(Path path, Path scratch) implements AutoCloseable {
             }
             return folder.toAbsolutePath();
         } catch (IOException e) {
-            throw CommandFailure.failed("cannot write in " + folder + ": " + Skip.causeOf(e));
+            throw unwritable(folder, e);
         }
+    }
+
+    private static CommandFailure unwritable(Path folder, IOException cause) {
+        return CommandFailure.failed("cannot write in " + folder + ": " + Skip.causeOf(cause));
     }
 }

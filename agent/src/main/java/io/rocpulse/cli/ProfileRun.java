@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -39,6 +40,11 @@ import java.util.stream.Stream;
 
 /** Wires the two ways in which {@code profile} records. */
 record ProfileRun(Settings settings, Host host, Optional<KernelFilter> kernels, PrintWriter err) {
+    private static final Map<String, Integer> SIGNALS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
+
+    /** The signal that ended the recording can reach us after it has reached the command. */
+    private static final Duration SIGNAL_GRACE = Duration.ofSeconds(1);
+
     /** @return the command's exit code; of several passes, the first that is not 0 */
     int launch(List<String> command, Profile profile, Extras extras, ProfileFolder folder)
             throws Skip, ToolException, IOException, InterruptedException {
@@ -75,10 +81,28 @@ record ProfileRun(Settings settings, Host host, Optional<KernelFilter> kernels, 
                             "no process " + pid + " is using a GPU; `rocpulse check` lists those that are"));
             Node node = ProfilerSubsystem.node(settings, host, gpus, workloads);
             WindowRequest request = new WindowRequest(duration);
-            Stream.of("INT", "TERM", "HUP").forEach(signal -> Signals.on(signal, request::stop));
+            SIGNALS.keySet().forEach(signal -> Signals.on(signal, request::stop));
             SingleWindow window = new SingleWindow(node, options(), profile, kernels);
-            judge(await(new FutureTask<>(() -> window.take(process, request, files -> copy(files, folder))), request));
+            Window taken =
+                    await(new FutureTask<>(() -> window.take(process, request, files -> copy(files, folder))), request);
+            judge(taken);
+            if (taken.cost().asked().compareTo(duration) < 0) {
+                err.println("rocpulse: warning: the window was cut to "
+                        + taken.cost().asked().toMillis()
+                        + " ms, so that its output fits the process's disk and rocprof.max-output");
+            }
         }
+    }
+
+    /** Once nothing is left to pass a signal on to, it must end us again: an analysis can take minutes. */
+    @SuppressWarnings("SystemExitOutsideMain")
+    static void exitOnSignals() {
+        long from = System.nanoTime() + SIGNAL_GRACE.toNanos();
+        SIGNALS.forEach((name, number) -> Signals.on(name, () -> {
+            if (System.nanoTime() - from >= 0) {
+                System.exit(128 + number);
+            }
+        }));
     }
 
     /** Does not wait for a launcher that hangs. The ledger keeps others away from its target. */

@@ -94,7 +94,7 @@ final class Attach {
     }
 
     private Window launch(Entry entry, boolean first, SpillFolder folder, WindowRequest request) throws Skip {
-        Duration asked = Room.duration(request, folder, context.options());
+        Duration asked = recipe.streams() ? WindowRequest.SHORTEST : Room.duration(request, folder, context.options());
         Watch watch = new Watch(
                 context,
                 target,
@@ -163,7 +163,7 @@ final class Attach {
     private Optional<Window> judge(Launcher launcher, Watch watch, Progress progress, Window.Cost cost)
             throws InterruptedException {
         Stage stage = progress.stage();
-        if (stage != Stage.DETACHED && stage != Stage.STARTING) {
+        if (stage.holdsTarget()) {
             Thread.sleep(DEATH_GRACE.toMillis());
         }
         if (stage != Stage.STARTING && target.hasDied()) {

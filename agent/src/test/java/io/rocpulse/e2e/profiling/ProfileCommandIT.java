@@ -8,10 +8,16 @@ import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
 import io.rocpulse.e2e.StandIn;
 import io.rocpulse.e2e.StandIn.Workload;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 /** {@code rocpulse profile}, around a command and on a running process. */
@@ -38,6 +44,59 @@ class ProfileCommandIT extends OnBench {
                 .doesNotContain("fmha");
         assertThat(output.toFile().list()).containsExactlyInAnyOrder("pass-1", "pass-2");
         assertThat(state.resolve("harm")).doesNotExist();
+    }
+
+    @Test
+    void copiesAndRangesCountOnceOverSeveralPasses() throws IOException {
+        Path state = bench.newFolder();
+
+        outsideTheRig()
+                .set("rocprof.profiles.phases.counters", "[FETCH_SIZE,WRITE_SIZE]")
+                .run(
+                        "profile",
+                        "--profile=phases",
+                        "--",
+                        "python3",
+                        StandIn.WORKLOAD,
+                        "--state=" + state,
+                        "--seconds=0.1")
+                .outOfSuccess();
+
+        assertThat(Files.readAllLines(state.resolve("calls.jsonl")))
+                .extracting(call -> call.contains("--marker-trace") || call.contains("--memory-copy-trace"))
+                .containsExactly(true, false);
+    }
+
+    @Test
+    void aSignalEndsALongAnalysis() throws IOException {
+        Path endless = bench.newFolder().resolve("endless_kernel_trace.csv.gz");
+        byte[] blankRows = gzip("\n".repeat(64 << 20));
+        Files.write(endless, gzip("Kind,Agent_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n"));
+        for (int i = 0; i < 1000; i++) {
+            Files.write(endless, blankRows, StandardOpenOption.APPEND);
+        }
+        String script = "cp $0 $ROCPROF_TMPDIR/profile; echo copied to $ROCPROF_TMPDIR";
+
+        try (Child profile = outsideTheRig().launch("profile", "--", "sh", "-c", script, endless)) {
+            Path scratch = Path.of(profile.awaitOutput("copied to (\\S+)\n").group(1));
+            Child.patiently()
+                    .until(() ->
+                            !profile.handle().destroy() || !profile.handle().isAlive());
+
+            Child.Result result = profile.awaitExit();
+            assertThat(result.exitCode()).isEqualTo(143);
+            assertThat(result.out()).doesNotContain("Cijk_");
+            assertThat(scratch).doesNotExist();
+        }
+    }
+
+    @Test
+    void aRunThatFailsLeavesNoFolderInTheWorkingDirectory() throws IOException {
+        Path here = bench.newFolder();
+
+        assertRefused(profileIn(here), "there is no program");
+        assertThat(here).isEmptyDirectory();
+        assertRefused(profileIn(Path.of("/proc")), "cannot write in /proc");
     }
 
     @Test
@@ -109,6 +168,20 @@ class ProfileCommandIT extends OnBench {
     private Rocpulse outsideTheRig() throws IOException {
         return new Rocpulse(bench.newFolder())
                 .set("rocprof.path", bench.release("10.2").rocprofv3());
+    }
+
+    private Child.Result profileIn(Path folder) throws IOException {
+        return outsideTheRig()
+                .wrapped(command -> Bench.before(command, "env", "--chdir=" + folder))
+                .run("profile", "--att", "--", "./missing");
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return packed.toByteArray();
     }
 
     private static void assertRefused(Child.Result result, String cause) {
