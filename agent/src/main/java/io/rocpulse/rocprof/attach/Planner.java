@@ -51,6 +51,7 @@ record Planner(Node node, Vetting vetting, Recipes recipes) {
     /** For SPM on a whole GPU, with the counters of the profile {@code spm}. */
     Recipe recipeFor(Partition device, ProfilerOptions options, Rocprof tool, ToolRunner runner) throws Skip {
         SpmSupport.requireFlag(tool, DEVICE_MODE);
+        SpmSupport.requirePrivilege(node.root().resolve("proc/self/status"));
         if (node.partitions().get().stream()
                 .anyMatch(other -> other.gpu().equals(device.gpu()) && other.number() > 0)) {
             throw new Skip(SkipReason.SPM_GPU, "it is partitioned");

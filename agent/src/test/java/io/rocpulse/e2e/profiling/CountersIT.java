@@ -15,16 +15,19 @@ import io.rocpulse.e2e.Scrape;
 import io.rocpulse.e2e.StandIn;
 import io.rocpulse.e2e.StandIn.Workload;
 import io.rocpulse.e2e.VictoriaMetrics;
+import io.rocpulse.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The profiles with counters, phases and SPM. */
 class CountersIT extends OnBench {
     private static final String CU_ACTIVE = "amdgpu_prof_cu_active_ratio";
     private static final String TRAFFIC = "amdgpu_prof_memory_traffic_bytes_per_second";
+    private static final String SKIPPED_GPUS = "rocpulse_profile_skipped_gpus";
     private static final String SPM_DRIVER = "6.19.14.31400000";
     private static final String PROFILES = """
             rocpulse.rocprof {
@@ -110,6 +113,36 @@ class CountersIT extends OnBench {
     }
 
     @Test
+    void spmNeedsAGpuThatIsListedForIt() throws IOException {
+        setDriver(SPM_DRIVER);
+        bench.workload(0, "spm");
+        StandIn rocm = StandIn.install(bench.newFolder(), "10.2");
+        Path avail = rocm.root().resolve("bin/rocprofv3-avail");
+        Path working = Files.copy(avail, avail.resolveSibling("working"));
+        Files.writeString(avail, "#!/bin/sh\nexec " + working + " -d 0 info --pmc\n");
+
+        String report = bench.rocpulse(bench.newFolder(), rocm.rocprofv3())
+                .set("rocprof.allow", "spm")
+                .run("check")
+                .out();
+
+        assertThat(report).contains("(spm_gpu)", "does not list SPM for this gfx942");
+    }
+
+    @Test
+    void anSpmWindowTakenByHandIsTheShortestToo() throws IOException {
+        setDriver(SPM_DRIVER);
+        Workload workload = bench.workload(0, "spm");
+
+        Child.Result result = bench.rocpulse()
+                .run("profile", "--profile=spm", "--pid", workload.process().pid(), "--duration=2s");
+
+        assertThat(result.outOfSuccess()).contains("80.0%");
+        assertThat(workload.calls().get(0).get("argv").toString()).contains("\"--attach-duration-msec\",\"1\"");
+        assertThat(result.err()).contains("the window was cut to 1 ms");
+    }
+
+    @Test
     void deviceModeSamplesWholeGpusAndYieldsToAUsersProfiler() throws IOException {
         setDriver(SPM_DRIVER);
         StandIn next = bench.release("next");
@@ -126,8 +159,7 @@ class CountersIT extends OnBench {
                 .start()) {
             daemon.awaitScrape(now -> {
                 assertThat(now.select(CU_ACTIVE, "method", "spm_device")).hasSize(7);
-                assertThat(now.value("rocpulse_profile_skipped_gpus", "reason", "gpu_profiled"))
-                        .isEqualTo(1);
+                assertThat(now.value(SKIPPED_GPUS, "reason", "gpu_profiled")).isEqualTo(1);
             });
             profiled.process().stop();
             Scrape scrape =
@@ -147,6 +179,27 @@ class CountersIT extends OnBench {
     }
 
     @Test
+    void deviceModeWithholdsEverythingWithoutThePrivilegeToCountOtherProcesses() throws IOException {
+        setDriver(SPM_DRIVER);
+        StandIn next = bench.release("next");
+        installFakeHsa(next);
+
+        try (RunningDaemon daemon = new Rocpulse(bench.newFolder())
+                .wrapped(command -> Bench.before(command, "setpriv", "--bounding-set=-perfmon,-sys_admin"))
+                .in(bench.rig())
+                .set("rocprof.path", next.rocprofv3())
+                .set("rocprof.spm-device-mode", true)
+                .start()) {
+            Scrape scrape = daemon.awaitScrape(now ->
+                    assertThat(now.has(CU_ACTIVE) || now.has(SKIPPED_GPUS)).isTrue());
+
+            assertThat(scrape.has(CU_ACTIVE)).isFalse();
+            assertThat(scrape.value(SKIPPED_GPUS, "reason", "spm_privilege")).isEqualTo(8);
+            assertThat(daemon.log()).contains("CAP_PERFMON");
+        }
+    }
+
+    @Test
     void theCountersCommandAsksRocprofv3Avail() throws IOException {
         String listing = bench.rocpulse()
                 .run("counters", "--gpu", 3, "--spm", "--category", "cache")
@@ -157,20 +210,19 @@ class CountersIT extends OnBench {
     }
 
     @Test
-    void theDemoShowsEveryKindOfProfile() throws IOException {
+    void theDemoShowsEveryMetricOfEveryProfile() throws IOException {
+        List<String> documented = Pattern.compile("(?m)^\\| `(amdgpu_(?:kernel|top|prof|phase|copy)_\\w+)` \\| gauge")
+                .matcher(Files.readString(Project.path("docs/metrics.md")))
+                .results()
+                .map(row -> row.group(1))
+                .toList();
+
         try (RunningDaemon daemon = new Rocpulse(bench.newFolder()).start("--demo")) {
-            daemon.awaitScrape(now -> {
-                assertThat(List.of(
-                                "amdgpu_top_kernel_time_ratio",
-                                "amdgpu_phase_time_ratio",
-                                "amdgpu_copy_bytes_per_second",
-                                "amdgpu_prof_matrix_flops_per_second",
-                                "amdgpu_prof_l2_hit_ratio",
-                                "amdgpu_prof_spread_ratio",
-                                TRAFFIC))
-                        .allMatch(now::has);
-                assertThat(now.value(WINDOWS, "outcome", "failed")).isZero();
-            });
+            Scrape scrape = daemon.awaitScrape(now ->
+                    assertThat(now.select("amdgpu_kernel_sample_age_seconds")).hasSize(8));
+
+            assertThat(documented).contains(TRAFFIC).allMatch(scrape::has);
+            assertThat(scrape.value(WINDOWS, "outcome", "failed")).isZero();
         }
     }
 
