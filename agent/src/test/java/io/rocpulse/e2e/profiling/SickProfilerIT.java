@@ -112,6 +112,23 @@ class SickProfilerIT extends OnBench {
     }
 
     @Test
+    void aHungLauncherIsKilledIfTheOperatorSaysSoAndItsTargetIsThenLeftAlone() throws IOException {
+        Workload stuck = bench.workload(0, "kernels", "--fault", "hang");
+
+        try (RunningDaemon daemon = bench.rocpulse()
+                .set("rocprof.timeout", "5s")
+                .set("rocprof.kill-after", "0s")
+                .start()) {
+            Scrape scrape = daemon.awaitScrape(
+                    now -> assertThat(now.has(SKIPPED, "reason", "gave_up")).isTrue());
+
+            assertThat(scrape.value(WINDOWS, "outcome", "failed")).isEqualTo(1);
+            assertThat(daemon.log()).contains("rocprofv3 hung and was killed");
+            assertThat(stuck.process().handle().isAlive()).isTrue();
+        }
+    }
+
+    @Test
     void aDeathDuringAWindowStopsProfilingOnTheNodeForAWhile() throws IOException {
         Workload victim = bench.workload(0, "kernels");
         Rocpulse rocpulse = bench.rocpulse().set("rocprof.window", "3s").set("rocprof.suspend-for", "1h");
