@@ -30,6 +30,17 @@ fails() {
     ! "$@"
 }
 
+# Prints the path of a new cgroup, below which systemd or podman may make their own.
+new_cgroup() {
+    local cgroup
+    cgroup=$(findmnt -nt cgroup2 -o TARGET | sed -n 1p)/rocpulse-slow-$$
+    mkdir "$cgroup" && echo "$cgroup"
+}
+
+remove_cgroup() {
+    find "$1" -depth -type d -exec rmdir {} +
+}
+
 # debian_root SUITE [PACKAGE,...]: prints the path of a root file system's tar file.
 debian_root() {
     local tar=$CACHE/$1-$(cksum <<< "${2:-}" | cut -d' ' -f1).tar mirror validity
