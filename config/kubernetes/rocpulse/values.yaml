@@ -8,7 +8,7 @@ image:
 
 port: 9494
 
-# Any of rocpulse's settings, as in docs/configuration.md. They win over what the other values set.
+# Any setting of docs/configuration.md but state-dir, as nested keys. They win over what the other values set.
 settings: {}
 #  poll: {interval: 500ms}
 
