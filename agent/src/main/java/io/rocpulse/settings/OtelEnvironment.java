@@ -35,7 +35,7 @@ final class OtelEnvironment {
         copy(FOR_METRICS + "ENDPOINT", "endpoint", url -> withScheme(url) + OtlpSettings.AS_IT_IS);
         for (String prefix : new String[] {GENERAL, FOR_METRICS}) {
             copy(prefix + "PROTOCOL", "protocol", text -> text);
-            copy(prefix + "TIMEOUT", "timeout", text -> text);
+            copy(prefix + "TIMEOUT", "timeout", OtelEnvironment::withUnit);
             copy(prefix + "COMPRESSION", "compression", text -> text);
             copy(prefix + "CERTIFICATE", "tls.ca-file", text -> text);
             copy(prefix + "CLIENT_CERTIFICATE", "tls.cert-file", text -> text);
@@ -43,7 +43,7 @@ final class OtelEnvironment {
         }
         String headers = valueOf(FOR_METRICS + "HEADERS").isPresent() ? FOR_METRICS + "HEADERS" : GENERAL + "HEADERS";
         copy(headers, "headers", text -> pairs(headers, text));
-        copy("OTEL_METRIC_EXPORT_INTERVAL", "interval", text -> text);
+        copy("OTEL_METRIC_EXPORT_INTERVAL", "interval", OtelEnvironment::withUnit);
         copy("OTEL_RESOURCE_ATTRIBUTES", "resource-attributes", text -> pairs("OTEL_RESOURCE_ATTRIBUTES", text));
         copy("OTEL_SERVICE_NAME", "resource-attributes.\"service.name\"", text -> text);
         if (isTrue("OTEL_SDK_DISABLED")) {
@@ -69,6 +69,11 @@ final class OtelEnvironment {
             return endpoint;
         }
         return (isTrue(FOR_METRICS + "INSECURE") || isTrue(GENERAL + "INSECURE") ? "http://" : "https://") + endpoint;
+    }
+
+    /** The specification's durations are bare numbers of milliseconds. */
+    private static String withUnit(String duration) {
+        return duration.matches("[\\d.]+") ? duration + "ms" : duration;
     }
 
     private static Map<String, String> pairs(String variable, String text) {

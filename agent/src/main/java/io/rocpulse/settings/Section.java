@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -28,6 +30,10 @@ import java.util.stream.Collectors;
  * written. No message repeats a value that is not a number, a unit or a choice, since it may be a secret.
  */
 final class Section {
+    /** A value that several layers made: {@code merge of a.conf: 3-5,defaults: 1}, in either order. */
+    private static final Pattern MERGED =
+            Pattern.compile("merge of (?:defaults: [\\d-]+,)?(.*?)(?:: (\\d+)(?:-\\d+)?)?(?:,|$)");
+
     private final Config root;
     private final String prefix;
     private final Set<String> keysAsked;
@@ -79,7 +85,7 @@ final class Section {
         try {
             return optionalText(key).map(text -> Path.of(text).toAbsolutePath());
         } catch (InvalidPathException e) {
-            throw invalid(key, "is not a path: " + e.getReason());
+            throw invalid(key, "is not a path; one with letters outside ASCII needs a locale such as LANG=C.UTF-8");
         }
     }
 
@@ -105,6 +111,11 @@ final class Section {
 
     Duration duration(String key, Duration least, Duration most) {
         Duration value = read(key, "a duration such as 500ms, 15s or 2m", root::getDuration);
+        // HOCON takes a bare number for milliseconds, and most people mean seconds.
+        String typed = text(key).strip();
+        if (!value.isZero() && !Character.isLetter(typed.charAt(typed.length() - 1))) {
+            throw invalid(key, "needs a unit, such as " + typed + "s or " + typed + "ms");
+        }
         if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
             throw outOfRange(key, plain(least), plain(most));
         }
@@ -189,6 +200,10 @@ final class Section {
 
     /** Such as {@code /etc/rocpulse/rocpulse.conf:12} or {@code --set}. */
     static String describe(ConfigOrigin origin) {
+        Matcher merged = MERGED.matcher(origin.description());
+        if (merged.lookingAt()) {
+            return merged.group(1) + (merged.group(2) == null ? "" : ":" + merged.group(2));
+        }
         String name = origin.withLineNumber(-1).description();
         return origin.lineNumber() > 0 ? name + ":" + origin.lineNumber() : name;
     }

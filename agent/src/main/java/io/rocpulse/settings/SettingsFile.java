@@ -9,33 +9,45 @@ import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigIncludeContext;
 import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigIncluderClasspath;
+import com.typesafe.config.ConfigIncluderFile;
+import com.typesafe.config.ConfigIncluderURL;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValue;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads the operator's file: HOCON or JSON, whatever its name, as any editor saved it. */
 final class SettingsFile {
     private static final String ROOT = "rocpulse";
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_INCLUDE_DEPTH = 8;
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
 
     private SettingsFile() {}
 
-    /** What stands inside {@code rocpulse { }}, with substitutions such as {@code ${?NODE_NAME}} resolved. */
-    static Config read(Path file) {
+    /**
+     * What stands inside {@code rocpulse { }}, with substitutions such as {@code ${?NODE_NAME}} resolved.
+     *
+     * @param defaults laid beneath it first, or {@code +=} would replace a default list instead of adding to it
+     */
+    static Config read(Path file, Config defaults) {
         Config whole;
         try {
-            whole = parse(file, 0).resolve();
+            whole = parse(file, 0).withFallback(defaults.atKey(ROOT)).resolve();
         } catch (ConfigException e) {
             throw new SettingsException(explain(file, e));
         }
@@ -49,7 +61,7 @@ final class SettingsFile {
                 throw new SettingsException(place + ": rocpulse must be a block in braces");
             }
         }
-        return whole.hasPath(ROOT) ? whole.getConfig(ROOT) : ConfigFactory.empty();
+        return whole.getConfig(ROOT);
     }
 
     private static Config parse(Path file, int depth) {
@@ -102,11 +114,21 @@ final class SettingsFile {
         if (cause.contains("got ':'") || cause.contains("token: ':'")) {
             cause = "a value that holds a colon, such as an address or a URL, needs double quotes";
         }
-        return Section.describe(fault.origin()) + ": " + cause;
+        return Section.describe(fault.origin()) + ": " + withoutQuotations(cause);
     }
 
-    /** Resolves {@code include "other.conf"} against the including file, and requires that it exists. */
-    private record Neighbours(Path file, int depth) implements ConfigIncluder {
+    /** The parser quotes the text around a fault, which may be a secret. Single signs are what a reader needs. */
+    private static String withoutQuotations(String cause) {
+        return QUOTED.matcher(cause.replaceFirst(", or you may be able to rename [^)]*", ""))
+                .replaceAll(quoted -> quoted.group(1).matches("\\W{0,2}|newline") ? "$0" : "'...'");
+    }
+
+    /**
+     * Resolves {@code include "other.conf"} against the including file, and requires that it exists. Left to the parser,
+     * the other forms would pass over a missing file in silence, and fetch a URL.
+     */
+    private record Neighbours(Path file, int depth)
+            implements ConfigIncluder, ConfigIncluderFile, ConfigIncluderURL, ConfigIncluderClasspath {
         @Override
         public ConfigIncluder withFallback(ConfigIncluder fallback) {
             return this;
@@ -114,7 +136,30 @@ final class SettingsFile {
 
         @Override
         public ConfigObject include(ConfigIncludeContext context, String name) {
-            return parse(file.resolveSibling(name), depth + 1).root();
+            try {
+                return parse(file.resolveSibling(name), depth + 1).root();
+            } catch (InvalidPathException e) {
+                throw notAFile();
+            }
+        }
+
+        @Override
+        public ConfigObject includeFile(ConfigIncludeContext context, File other) {
+            return include(context, other.getPath());
+        }
+
+        @Override
+        public ConfigObject includeURL(ConfigIncludeContext context, URL url) {
+            throw notAFile();
+        }
+
+        @Override
+        public ConfigObject includeResources(ConfigIncludeContext context, String name) {
+            throw notAFile();
+        }
+
+        private SettingsException notAFile() {
+            return new SettingsException(file + ": only files can be included");
         }
     }
 }

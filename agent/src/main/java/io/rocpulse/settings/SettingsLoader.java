@@ -43,7 +43,8 @@ public record SettingsLoader(
                 .withFallback(Layers.assignments(assignments, "--set"))
                 .withFallback(Layers.environment(environment, defaults))
                 .withFallback(OtelEnvironment.layer(environment))
-                .withFallback(file().map(SettingsFile::read).orElseGet(ConfigFactory::empty));
+                .withFallback(
+                        file().map(file -> SettingsFile.read(file, defaults)).orElseGet(ConfigFactory::empty));
         Map<String, ConfigValue> chosenValues = Layers.leaves(chosen.root());
         chosenValues.forEach((key, value) -> requireBlockWhereDefaultsHaveOne(key, value, defaults));
 

@@ -3,6 +3,7 @@ package io.rocpulse.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,15 @@ class SectionTest {
                 .hasMessage("--set: key must be a whole number, not 2.5");
         assertThatThrownBy(() -> typed("NaN").number("key", 0, 1))
                 .hasMessage("--set: key must be from 0 to 1, not NaN");
+    }
+
+    @Test
+    void onlyADurationOfZeroNeedsNoUnit() {
+        Duration most = Duration.ofHours(1);
+
+        assertThat(typed("0").duration("key", Duration.ZERO, most)).isZero();
+        assertThatThrownBy(() -> typed("60").duration("key", Duration.ZERO, most))
+                .hasMessage("--set: key needs a unit, such as 60s or 60ms");
     }
 
     @Test

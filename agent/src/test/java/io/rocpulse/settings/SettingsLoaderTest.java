@@ -85,6 +85,9 @@ class SettingsLoaderTest {
             listen = x                  | unknown key listen; the nearest is http.listen
             poll.interval = soon        | poll.interval must be a duration such as 500ms, 15s or 2m
             poll.interval = 10ms        | poll.interval must be from 100ms to
+            rocprof.period = 600        | rocprof.period needs a unit, such as 600s or 600ms
+            poll.interval = null        | poll.interval is missing
+            rocprof.allow += fast       | rocprof.allow names fast
             poll = 5                    | poll is a block of settings
             state-dir = [a]             | state-dir must be text
             http.listen = 0.0.0.0:9494  | a value that holds a colon, such as an address or a URL, needs double quotes
@@ -96,6 +99,37 @@ class SettingsLoaderTest {
         assertThatThrownBy(() -> load(Map.of()))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageStartingWith(file() + ":3: " + message);
+    }
+
+    @Test
+    void aFileCanAddToADefaultList() throws IOException {
+        Files.writeString(file(), "rocpulse { rocprof.allow += compute }");
+
+        assertThat(load(Map.of()).rocprof().options().allow()).containsExactly("compute", "kernels");
+    }
+
+    @Test
+    void everyFormOfIncludeReadsAFileThatMustExist() throws IOException {
+        Path site = Files.writeString(folder.resolve("site.conf"), CLEAN);
+        Files.writeString(file(), "include file(\"site.conf\")");
+        assertThat(load(Map.of()).stateDir()).hasToString("/from/file");
+
+        Files.writeString(file(), "include file(\"absent.conf\")");
+        assertThatThrownBy(() -> load(Map.of())).hasMessageEndingWith("absent.conf: no such settings file");
+
+        for (String other : List.of("url(\"" + site.toUri() + "\")", "classpath(\"a.conf\")", "\"a\\u0000\"")) {
+            Files.writeString(file(), "include " + other);
+            assertThatThrownBy(() -> load(Map.of())).hasMessage(file() + ": only files can be included");
+        }
+    }
+
+    @Test
+    void aSyntaxErrorDoesNotRepeatASecret() throws IOException {
+        Files.writeString(file(), "rocpulse.otlp.headers { Authorization \"Bearer hunter2\" }");
+
+        assertThatThrownBy(() -> load(Map.of()))
+                .hasMessageStartingWith(file() + ":1: Key '...' may not be followed by token: '}'")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
