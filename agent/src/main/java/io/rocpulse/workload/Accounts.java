@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.rocpulse.gpu.Counter;
+import io.rocpulse.gpu.Gauge;
 import io.rocpulse.gpu.Gpu;
 import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.gpu.Values;
@@ -107,15 +108,21 @@ final class Accounts {
     }
 
     private void charge(GpuStatus gpu, Map<Key, List<Holding>> omitted, long now) {
-        Values<Counter> counters = gpu.counters();
         Reading last = lastReadings.getOrDefault(gpu.gpu(), new Reading(Values.none(Counter.class), now));
+        // A counter that is absent for a while goes on from its last value, not from zero.
+        Values<Counter> counters =
+                gpu.counters().toBuilder().fillFrom(last.counters()).build();
         // Only a fresh reading moves the time, so that whoever comes during a gap does not pay for all of it.
         lastReadings.put(gpu.gpu(), new Reading(counters, gpu.up() ? now : last.at()));
         double joules = growth(last.counters().get(Counter.ENERGY_JOULES), counters.get(Counter.ENERGY_JOULES));
         double busy = growth(last.counters().get(Counter.BUSY_SECONDS), counters.get(Counter.BUSY_SECONDS));
-        IntToDoubleFunction partitionBusy = number -> growth(
-                last.counters().get(Counter.PARTITION_BUSY_SECONDS, number),
-                counters.get(Counter.PARTITION_BUSY_SECONDS, number));
+        // Once sysfs stands in for the library, a split GPU's partitions are unmeasured, which is not idle.
+        IntToDoubleFunction partitionBusy =
+                number -> Double.isNaN(gpu.gauges().get(Gauge.PARTITION_UTILIZATION, number))
+                        ? Double.NaN
+                        : growth(
+                                last.counters().get(Counter.PARTITION_BUSY_SECONDS, number),
+                                counters.get(Counter.PARTITION_BUSY_SECONDS, number));
 
         Map<Owner, Account> payers = new HashMap<>();
         List<Holding> holdings = new ArrayList<>();

@@ -40,7 +40,8 @@ class AccountsTest {
         List<Allocation> allocations = List.of();
         boolean up = true;
         boolean listed = true;
-        boolean partitionCounters = true;
+        boolean partitionsMeasured = true;
+        long partitionSeconds;
         long seconds;
         long readAt;
 
@@ -50,12 +51,15 @@ class AccountsTest {
 
         Statement after(long more) {
             seconds += more;
+            partitionSeconds += up && partitionsMeasured ? seconds - readAt : 0;
             readAt = up ? seconds : readAt;
             Values.Builder<Counter> counters = Values.builder(Counter.class)
                     .put(Counter.ENERGY_JOULES, 400.0 * readAt)
                     .put(Counter.BUSY_SECONDS, Arrays.stream(busy).sum() / busy.length * readAt);
-            for (int p = 0; partitionCounters && p < busy.length; p++) {
-                counters.put(Counter.PARTITION_BUSY_SECONDS, p, busy[p] * readAt);
+            Values.Builder<Gauge> gauges = Values.builder(Gauge.class);
+            for (int p = 0; p < busy.length; p++) {
+                counters.put(Counter.PARTITION_BUSY_SECONDS, p, busy[p] * partitionSeconds);
+                gauges.put(Gauge.PARTITION_UTILIZATION, p, up && partitionsMeasured ? busy[p] : Double.NaN);
             }
             GpuStatus status = new GpuStatus(
                     GPU,
@@ -64,7 +68,7 @@ class AccountsTest {
                     Map.of(),
                     Source.AMDSMI,
                     up ? Availability.OK : Availability.STALE,
-                    Values.none(Gauge.class),
+                    gauges.build(),
                     counters.build(),
                     0);
             ProcessList list = new ProcessList(listed, processes, Optional.empty());
@@ -133,13 +137,26 @@ class AccountsTest {
         assertAccount(statement, B, 2.5, 1, 1000);
     }
 
+    /** As when sysfs takes over from the library, and the partitions' counters stand still. */
     @Test
-    void withoutCountersPerPartitionTheGpusBusyTimeIsSplitLikeItsEnergy() {
+    void whilePartitionsAreNotMeasuredTheGpusBusyTimeIsSplitLikeItsEnergy() {
         Node node = new Node(0.9, 0.3);
-        node.partitionCounters = false;
+        node.partitionsMeasured = false;
         node.processes = List.of(process(A, 0, 1), process(B, 1, 70));
 
         assertAccount(node.holdFor(10), A, 5, 3, 2000);
+    }
+
+    @Test
+    void partitionsThatAreMeasuredAgainPayOnlyForWhatIsNew() {
+        Node node = new Node(0.9, 0.3);
+        node.processes = List.of(process(A, 0, 1), process(B, 1, 1));
+        node.holdFor(10);
+        node.partitionsMeasured = false;
+        node.after(10);
+        node.partitionsMeasured = true;
+
+        assertAccount(node.after(10), A, 15, 4.5 + 3 + 4.5, 3000 + 2000 + 3000);
     }
 
     @Test
