@@ -28,8 +28,11 @@ final class Users {
         if (names.size() >= REMEMBERED) {
             names.clear();
         }
-        return names.computeIfAbsent(
+        String name = names.computeIfAbsent(
                 uid, unused -> local(uid).or(() -> fromNameService(uid, owned)).orElse(Long.toString(uid)));
+        // The name service may only be away, and that must not cost a user their name until the daemon restarts.
+        names.remove(uid, Long.toString(uid));
+        return name;
     }
 
     private Optional<String> local(long uid) {

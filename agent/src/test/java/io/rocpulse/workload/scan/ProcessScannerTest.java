@@ -80,6 +80,18 @@ class ProcessScannerTest {
     }
 
     @Test
+    void aUidThatHadNoNameIsLookedUpAgainForItsNextProcess() {
+        node.process(100, 1, 62000, job(1));
+        node.use(100, kfdId(0, 0), 4096, 1);
+        scan();
+        write(root.resolve("etc/passwd"), "bob:x:62000:100::/home/bob:/bin/sh");
+        node.process(101, 1, 62000, job(2));
+        node.use(101, kfdId(0, 0), 4096, 1);
+
+        assertThat(scan().processes()).extracting(one -> one.owner().user()).containsExactly("62000", "bob");
+    }
+
+    @Test
     void aSluidBecomesTheJobIdInTheTitleOfRootsStepDaemon() {
         String step = "0::/system.slice/slurmstepd.scope/s5K1KKYAYG5D00/step_0/";
         node.process(90, 1, 0, step + "slurm");
