@@ -3,14 +3,26 @@ package io.rocpulse.workload;
 import io.rocpulse.gpu.Partition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongSupplier;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** Keeps the latest scan, and withdraws it when the next is overdue, as when a read hangs in the driver. Thread-safe. */
+/**
+ * Keeps the latest scan, and withdraws it when the next is overdue. Scans run on a thread of their own, so that a read
+ * that hangs in the driver keeps no caller for good. Thread-safe.
+ */
 final class ProcessWatch {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    static final Duration USUAL_PATIENCE = Duration.ofSeconds(10);
+
     private static final ProcessList NOT_YET =
             ProcessList.unknown(new Trouble("starting", "no scan has ended yet", ""));
     private static final ProcessList PAUSED =
@@ -22,17 +34,20 @@ final class ProcessWatch {
 
     private final ProcessSource source;
     private final Supplier<List<Partition>> partitions;
-    private final LongSupplier nanoClock;
-    private final ReentrantLock scanning = new ReentrantLock();
+    private final Duration patience;
+
+    /** Its one thread ends when idle, so it needs no closing. */
+    private final Executor scanner =
+            new ThreadPoolExecutor(0, 1, 2, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), ProcessWatch::newThread);
+
     private volatile boolean paused;
-    private volatile long scanStartedAt;
+    private volatile Future<?> overdue = CompletableFuture.completedFuture(null);
     private volatile ProcessList latest = NOT_YET;
 
-    ProcessWatch(ProcessSource source, Supplier<List<Partition>> partitions, LongSupplier nanoClock) {
+    ProcessWatch(ProcessSource source, Supplier<List<Partition>> partitions, Duration patience) {
         this.source = source;
         this.partitions = partitions;
-        this.nanoClock = nanoClock;
-        this.scanStartedAt = nanoClock.getAsLong();
+        this.patience = patience;
     }
 
     /** Never blocks. */
@@ -40,36 +55,19 @@ final class ProcessWatch {
         if (paused) {
             return PAUSED;
         }
-        boolean overdue = scanning.isLocked() && nanoClock.getAsLong() - scanStartedAt > PATIENCE.toNanos();
-        return overdue ? STUCK : latest;
+        return overdue.isDone() ? latest : STUCK;
     }
 
-    /** Scans on the caller's thread, unless an earlier scan is stuck. */
+    /** Waits for a new scan, unless an earlier one is stuck. */
     ProcessList scan() {
-        if (!lock()) {
-            return STUCK;
-        }
-        try {
-            if (paused) {
-                return PAUSED;
-            }
-            ProcessList list = source.scan(partitions.get());
-            latest = list;
-            return list;
-        } finally {
-            scanning.unlock();
-        }
+        return inTurn(() -> paused ? PAUSED : keep(source.scan(partitions.get())))
+                .orElse(STUCK);
     }
 
     /** @return false if a scan is still inside the driver */
     boolean pause() {
         paused = true;
-        if (!lock()) {
-            return false;
-        }
-        latest = NOT_YET;
-        scanning.unlock();
-        return true;
+        return inTurn(() -> keep(NOT_YET)).isPresent();
     }
 
     boolean paused() {
@@ -80,19 +78,33 @@ final class ProcessWatch {
         paused = false;
     }
 
-    private boolean lock() {
-        if (!scanning.isLocked()) {
-            scanStartedAt = nanoClock.getAsLong();
+    private ProcessList keep(ProcessList list) {
+        latest = list;
+        return list;
+    }
+
+    /** Nothing joins the queue behind overdue work, which bounds it. */
+    private Optional<ProcessList> inTurn(Callable<ProcessList> work) {
+        if (!overdue.isDone()) {
+            return Optional.empty();
         }
+        FutureTask<ProcessList> task = new FutureTask<>(work);
+        scanner.execute(task);
         try {
-            if (!scanning.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
-                return false;
-            }
+            return Optional.of(task.get(patience.toNanos(), TimeUnit.NANOSECONDS));
+        } catch (TimeoutException e) {
+            overdue = task;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
         }
-        scanStartedAt = nanoClock.getAsLong();
-        return true;
+        return Optional.empty();
+    }
+
+    private static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "process-scan");
+        thread.setDaemon(true);
+        return thread;
     }
 }

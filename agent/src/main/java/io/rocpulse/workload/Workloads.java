@@ -41,7 +41,7 @@ public final class Workloads implements AutoCloseable {
         this.gpusPolled = gpusPolled;
         this.options = options;
         this.nanoClock = nanoClock;
-        this.processes = new ProcessWatch(source, this::partitions, nanoClock);
+        this.processes = new ProcessWatch(source, this::partitions, ProcessWatch.USUAL_PATIENCE);
         this.thread = new Thread(this::follow, "workload");
         thread.setDaemon(true);
     }
@@ -66,7 +66,7 @@ public final class Workloads implements AutoCloseable {
         return scheduler.latest().name(processes.latest());
     }
 
-    /** From a new scan, on the caller's thread. */
+    /** From a new scan, for which it waits a while. */
     public ProcessList scan() {
         return scheduler.latest().name(processes.scan());
     }

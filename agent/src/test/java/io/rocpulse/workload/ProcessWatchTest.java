@@ -2,42 +2,38 @@ package io.rocpulse.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rocpulse.e2e.Child;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 
 class ProcessWatchTest {
     private static final ProcessList EMPTY = new ProcessList(true, List.of(), Optional.empty());
 
-    private final AtomicLong now = new AtomicLong();
-
     @Test
-    void aScanThatHangsWithdrawsTheLastOne() {
-        Semaphore entered = new Semaphore(0);
-        Semaphore driver = new Semaphore(1);
+    void aScanThatHangsWithdrawsTheLastOneAndKeepsNoCaller() {
+        ReentrantLock driver = new ReentrantLock();
         ProcessWatch watch = new ProcessWatch(
                 partitions -> {
-                    entered.release();
-                    driver.acquireUninterruptibly();
+                    driver.lock();
+                    driver.unlock();
                     return EMPTY;
                 },
                 List::of,
-                now::get);
-        watch.scan();
-        CompletableFuture<ProcessList> hanging = CompletableFuture.supplyAsync(watch::scan);
-        entered.acquireUninterruptibly(2);
-        assertThat(watch.latest()).isEqualTo(EMPTY);
+                Duration.ofMillis(50));
+        Child.patiently().until(() -> watch.scan().equals(EMPTY));
 
-        now.addAndGet(Duration.ofSeconds(11).toNanos());
+        driver.lock();
+        assertThat(watch.scan().trouble().orElseThrow().reason()).isEqualTo("stuck");
         assertThat(watch.latest().trouble().orElseThrow().reason()).isEqualTo("stuck");
+        assertThat(watch.pause()).isFalse();
+        watch.resume();
 
-        driver.release();
-        hanging.join();
+        driver.unlock();
+        Child.patiently().until(() -> watch.scan().equals(EMPTY));
         assertThat(watch.latest()).isEqualTo(EMPTY);
     }
 
@@ -50,7 +46,7 @@ class ProcessWatchTest {
                     return EMPTY;
                 },
                 List::of,
-                now::get);
+                Child.PATIENCE);
         watch.scan();
 
         assertThat(watch.pause()).isTrue();

@@ -150,6 +150,28 @@ class AttributionIT {
     }
 
     @Test
+    void aScanThatHangsInTheDriverHoldsUpNeitherTheKubeletsAnswersNorCheck() throws Exception {
+        try (Rig rig = new Rig(folder.resolve("tree"), Rig.Library.V27, "--gpus", "2")) {
+            NodeFiles node = new NodeFiles(rig.tree());
+            long pid = job(node, 0, "0::/system.slice/slurmstepd.scope/job_9/step_0");
+            node.use(pid, kfdId(0, 0), GIB, 5);
+            Path occupancy = node.kfd(pid).resolve("stats_" + kfdId(0, 0) + "/cu_occupancy");
+            Files.delete(occupancy);
+            Child.run("mkfifo", occupancy).outOfSuccess();
+            Rocpulse rocpulse = rocpulse(rig.follow());
+
+            try (RunningDaemon daemon = rocpulse.start()) {
+                daemon.awaitScrape(now -> now.one("rocpulse_source_state", "source", "processes", "reason", "stuck"));
+                try (MockKubelet kubelet =
+                        new MockKubelet(socket(), pod(NOTEBOOK, devices("amd.com/gpu", "0000:15:00.0")))) {
+                    daemon.awaitScrape(now -> now.one(INFO, "pod", NOTEBOOK.pod(), "gpu", 1));
+                }
+            }
+            assertThat(rocpulse.run("check").out()).containsPattern("warning +processes +a scan has not returned");
+        }
+    }
+
+    @Test
     void everyDocumentedQueryAnswersOnTheDemo() throws Exception {
         List<String> queries = Pattern.compile("```promql\n(.*?)```", Pattern.DOTALL)
                 .matcher(Files.readString(Project.path("docs/attribution.md")))
