@@ -6,8 +6,8 @@ import io.rocpulse.e2e.Child;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 
 class ProcessWatchTest {
@@ -15,24 +15,24 @@ class ProcessWatchTest {
 
     @Test
     void aScanThatHangsWithdrawsTheLastOneAndKeepsNoCaller() {
-        ReentrantLock driver = new ReentrantLock();
+        Semaphore driver = new Semaphore(1);
         ProcessWatch watch = new ProcessWatch(
                 partitions -> {
-                    driver.lock();
-                    driver.unlock();
+                    driver.acquireUninterruptibly();
+                    driver.release();
                     return EMPTY;
                 },
                 List::of,
                 Duration.ofMillis(50));
         Child.patiently().until(() -> watch.scan().equals(EMPTY));
 
-        driver.lock();
+        driver.acquireUninterruptibly();
         assertThat(watch.scan().trouble().orElseThrow().reason()).isEqualTo("stuck");
         assertThat(watch.latest().trouble().orElseThrow().reason()).isEqualTo("stuck");
         assertThat(watch.pause()).isFalse();
         watch.resume();
 
-        driver.unlock();
+        driver.release();
         Child.patiently().until(() -> watch.scan().equals(EMPTY));
         assertThat(watch.latest()).isEqualTo(EMPTY);
     }
