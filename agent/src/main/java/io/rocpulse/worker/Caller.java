@@ -1,7 +1,10 @@
 package io.rocpulse.worker;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -50,6 +53,21 @@ final class Caller<K, V> {
             thread = newThread();
         }
         return answer;
+    }
+
+    /** The overdue answers that have come and are not too old. Their keys may then be called again. */
+    List<V> takeLateAnswers() throws InterruptedException {
+        List<V> answers = new ArrayList<>();
+        for (Iterator<Overdue<V>> all = overdue.values().iterator(); all.hasNext(); ) {
+            Overdue<V> late = all.next();
+            if (late.call().isDone()) {
+                all.remove();
+                if (nanoClock.getAsLong() - late.startedAt() <= shelfLife.toNanos()) {
+                    answer(late.call(), Duration.ZERO).ifPresent(answers::add);
+                }
+            }
+        }
+        return answers;
     }
 
     boolean isBusy(K key) {

@@ -27,6 +27,7 @@ final class NodeReader {
     private static final String LIBRARY = "library";
 
     private final Patience patience;
+    private final LongSupplier nanoClock;
     private final FrameWriter out;
     private final LibraryGate gate = new LibraryGate();
     private final List<GpuReader> gpus = new ArrayList<>();
@@ -49,6 +50,7 @@ final class NodeReader {
             LongSupplier nanoClock,
             FrameWriter out) {
         this.patience = patience;
+        this.nanoClock = nanoClock;
         this.out = out;
         this.toStart = library;
         this.events = assignment.events();
@@ -68,11 +70,17 @@ final class NodeReader {
     void poll() throws IOException, InterruptedException {
         startLibraryIfDue(patience.forGpu());
         Duration wait = patience.forGpu();
+        long began = nanoClock.getAsLong();
         for (GpuReader reader : gpus) {
+            for (List<Message> late : gpuCalls.takeLateAnswers()) {
+                send(late);
+            }
             boolean knownToHang = gpuCalls.isBusy(reader.gpu());
             Optional<List<Message>> answer = gpuCalls.call(reader.gpu(), wait, reader::read);
             send(answer.orElseGet(() -> List.of(new Message.Missed(reader.gpu(), Availability.UNRESPONSIVE))));
-            if (answer.isEmpty() && !knownToHang) {
+            // Many slow GPUs would together outlast the time for which a reading is fresh.
+            boolean slow = nanoClock.getAsLong() - began > patience.forGpu().toNanos();
+            if (slow || (answer.isEmpty() && !knownToHang)) {
                 wait = patience.afterAHang();
                 out.flush();
             }

@@ -33,6 +33,21 @@ class SickLibraryIT extends GpuRig {
     }
 
     @Test
+    void manySlowGpusAreAllFreshAtOnce() throws IOException {
+        rig(Library.V27, "--gpus 15").follow();
+        Path library = libraryWith("""
+                amdsmi_status_t amdsmi_get_gpu_metrics_info(amdsmi_processor_handle gpu, amdsmi_gpu_metrics_t *table) {
+                    usleep(600000);
+                    return REAL(amdsmi_get_gpu_metrics_info)(gpu, table);
+                }
+                """);
+
+        start(rocpulse().set("amdsmi.library", library));
+
+        assertThat(awaitUp(15, "amdsmi").sum("amdgpu_health_state")).isZero();
+    }
+
+    @Test
     void aLibraryThatCrashesIsLeftOut() throws IOException {
         rig(Library.V27, "--gpus 2");
         Path library = libraryWith("""
