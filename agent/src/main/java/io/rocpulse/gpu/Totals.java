@@ -1,5 +1,7 @@
 package io.rocpulse.gpu;
 
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ final class Totals {
 
     private final Values.Builder<Counter> totals = Values.builder(Counter.class);
     private final Values.Builder<Counter> errorsSeen = Values.builder(Counter.class);
+    private final Set<Counter> unmeasured = EnumSet.noneOf(Counter.class);
     private @Nullable Reading previous;
 
     /** @param polledSeconds since the previous reading; NaN when too long to sum gauges over */
@@ -25,6 +28,7 @@ final class Totals {
             if (how == null) {
                 addErrors(counter, errorsBefore, reading.accumulators());
             } else {
+                unmeasured.add(counter);
                 gather(gathered, counter, how, interval, reading);
             }
         }
@@ -34,9 +38,14 @@ final class Totals {
                 totals.add(counter, i, gains.get(counter, i));
             }
         }
+        unmeasured.add(Counter.PARTITION_BUSY_SECONDS);
+        unmeasured.removeAll(gains.keys());
         for (int number = 0; number < partitions; number++) {
             double gain = ofPartition(gains, Counter.BUSY_SECONDS, Counter.DIE_BUSY_SECONDS, number, partitions);
             totals.add(Counter.PARTITION_BUSY_SECONDS, number, gain);
+            if (!Double.isNaN(gain)) {
+                unmeasured.remove(Counter.PARTITION_BUSY_SECONDS);
+            }
         }
         previous = reading;
     }
@@ -45,8 +54,11 @@ final class Totals {
         totals.add(Counter.EVENTS, event, times);
     }
 
+    /** Without those that the last reading did not feed, as when sysfs stands in: their rate would pass for 0. */
     Values<Counter> values() {
-        return totals.build();
+        Values.Builder<Counter> measured = totals.build().toBuilder();
+        unmeasured.forEach(measured::remove);
+        return measured.build();
     }
 
     /** Partitions take the dies in order, in equal shares. NaN when the GPU is split and its dies are not reported. */

@@ -130,6 +130,10 @@ public final class Values<K extends Enum<K>> {
             return put(key, index, present ? row[index] + amount : amount);
         }
 
+        void remove(K key) {
+            rows[key.ordinal()] = NO_ROW;
+        }
+
         /** Takes over the keys that have no value here. */
         public Builder<K> fillFrom(Values<K> other) {
             for (int at = 0; at < rows.length; at++) {

@@ -9,6 +9,7 @@ import static io.rocpulse.gpu.Readings.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class FleetTest {
@@ -28,6 +29,23 @@ class FleetTest {
         assertThat(node.status(0).gauges().keys()).isEmpty();
         assertThat(node.status(0).counters().get(Counter.ENERGY_JOULES)).isEqualTo(400);
         assertThat(node.status(0).ageSeconds()).isEqualTo(5.1);
+    }
+
+    @Test
+    void aCounterThatSysfsCannotFeedIsAbsentAndLaterGoesOn() {
+        Readings gpu = new Readings(Readings.FIRST);
+        IntFunction<Reading> sent = second -> Readings.table(
+                second, 1000.0 * second, Readings.accumulators().put(Counter.XGMI_RECEIVED_BYTES, second));
+        gpu.fleet.accept(Readings.FIRST, sent.apply(1));
+        gpu.fleet.accept(Readings.FIRST, sent.apply(2));
+
+        assertThat(gpu.next(Readings.gauges(), Readings.accumulators())
+                        .counters()
+                        .keys())
+                .contains(Counter.ENERGY_JOULES, Counter.PARTITION_BUSY_SECONDS)
+                .doesNotContain(Counter.XGMI_RECEIVED_BYTES);
+        gpu.fleet.accept(Readings.FIRST, sent.apply(4));
+        assertThat(gpu.status(0).counters().get(Counter.XGMI_RECEIVED_BYTES)).isEqualTo(1000);
     }
 
     @Test
