@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 
@@ -156,7 +157,11 @@ public final class Ledger implements AutoCloseable {
         Inode folder = Inode.of(stateDir);
         if (FileIdentity.current().uid() == 0 && folder.uid() != 0) {
             try {
-                new FileIdentity(folder.uid(), folder.gid()).act(() -> Files.createFile(stateDir.resolve(LOCK_FILE)));
+                // A root without CAP_DAC_OVERRIDE, as in a container, can then open it only through the group.
+                new FileIdentity(folder.uid(), folder.gid())
+                        .act(() -> Files.setPosixFilePermissions(
+                                Files.createFile(stateDir.resolve(LOCK_FILE)),
+                                PosixFilePermissions.fromString("rw-rw----")));
             } catch (IOException e) {
                 // It exists, or that user has no use for it.
             }
