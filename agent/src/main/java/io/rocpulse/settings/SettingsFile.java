@@ -50,6 +50,9 @@ final class SettingsFile {
             whole = parse(file, 0).withFallback(defaults.atKey(ROOT)).resolve();
         } catch (ConfigException e) {
             throw new SettingsException(explain(file, e));
+        } catch (StackOverflowError e) {
+            // The parser has no limit of its own.
+            throw new SettingsException(file + ": blocks or lists are nested too deeply");
         }
         for (Map.Entry<String, ConfigValue> entry : whole.root().entrySet()) {
             String place = Section.describe(entry.getValue().origin());

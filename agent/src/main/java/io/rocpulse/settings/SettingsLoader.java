@@ -77,10 +77,12 @@ public record SettingsLoader(
         boolean emptyOrRemovedBlock = (value instanceof ConfigObject || value.unwrapped() == null)
                 && known.stream().anyMatch(other -> other.startsWith(key + "."));
         if (!known.contains(key) && !emptyOrRemovedBlock) {
-            throw new SettingsException(Section.describe(value.origin()) + ": unknown key " + key
-                    + Spelling.nearest(key, known)
+            String hint = known.contains(key.replace("\"", ""))
+                    ? "; a dot inside quotes is part of the name, so nest the keys or drop the quotes"
+                    : Spelling.nearest(key, known)
                             .map(other -> "; the nearest is " + other)
-                            .orElse(""));
+                            .orElse("");
+            throw new SettingsException(Section.describe(value.origin()) + ": unknown key " + key + hint);
         }
     }
 }

@@ -83,6 +83,7 @@ class SettingsLoaderTest {
     @CsvSource(delimiter = '|', textBlock = """
             poll.intervl = 2s           | unknown key poll.intervl; the nearest is poll.interval
             listen = x                  | unknown key listen; the nearest is http.listen
+            "poll.interval" = 2s        | unknown key "poll.interval"; a dot inside quotes is part of the name
             poll.interval = soon        | poll.interval must be a duration such as 500ms, 15s or 2m
             poll.interval = 10ms        | poll.interval must be from 100ms to
             rocprof.period = 600        | rocprof.period needs a unit, such as 600s or 600ms
@@ -138,6 +139,13 @@ class SettingsLoaderTest {
 
         assertThatThrownBy(() -> load(Map.of()))
                 .hasMessage(file() + ":1: unknown key poll; every setting belongs inside rocpulse { }");
+    }
+
+    @Test
+    void endlessNestingIsRefused() throws IOException {
+        Files.writeString(file(), "rocpulse.poll = " + "[".repeat(100_000));
+
+        assertThatThrownBy(() -> load(Map.of())).hasMessage(file() + ": blocks or lists are nested too deeply");
     }
 
     @Test
