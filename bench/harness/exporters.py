@@ -42,7 +42,8 @@ class Exporter:
 
 class Rocpulse(Exporter):
     def __init__(self, node, launcher, settings=None, environment=None, wrapper=()):
-        settings = {"state-dir": tempfile.mkdtemp(dir=node.folder)} | (settings or {})
+        settings = {"state-dir": tempfile.mkdtemp(dir=node.folder),
+                    "workload.kubelet-socket": node.folder / "no-kubelet/kubelet.sock"} | (settings or {})
         options = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
         child = node.start([*wrapper, launcher, "run", "--listen", "127.0.0.1:0", *options], environment)
         super().__init__(child, int(child.await_output(r"listening on http://\S+:(\d+)\s")[1]))

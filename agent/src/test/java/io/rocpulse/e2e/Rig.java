@@ -2,11 +2,15 @@ package io.rocpulse.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rocpulse.testing.Corpus;
 import io.rocpulse.testing.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +82,22 @@ public final class Rig implements AutoCloseable {
         close();
         followers.add(Child.start(mktree("--at", fromSeconds, "--follow", 900), Map.of()));
         return this;
+    }
+
+    /** Gives the first GPUs these captured tables, stamped anew for each round as the driver does on every read. */
+    public void serveCaptures(List<String> names, int round) {
+        try {
+            for (int gpu = 0; gpu < names.size(); gpu++) {
+                byte[] bytes = Files.readAllBytes(Corpus.path("amdsmi/data/gpu_metrics/" + names.get(gpu) + ".bin"));
+                ByteBuffer table = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+                int stampAt = bytes[2] == 3 ? 104 : 32;
+                table.putLong(stampAt, table.getLong(stampAt) + round * 200_000_000L);
+                Path draft = Files.write(device(gpu).resolve(".new"), bytes);
+                Files.move(draft, draft.resolveSibling("gpu_metrics"), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Makes the driver list a live process on a GPU's first partition. It keeps its real {@code /proc} entry. */

@@ -18,6 +18,10 @@ public final class Rocpulse {
 
     public Rocpulse(Path stateDir) {
         environment.put("ROCPULSE_STATE_DIR", stateDir.toString());
+        // On a Kubernetes node, the default would be the real kubelet's.
+        environment.put(
+                "ROCPULSE_WORKLOAD_KUBELET_SOCKET",
+                stateDir.resolve("no-kubelet/kubelet.sock").toString());
     }
 
     public Rocpulse in(Rig rig) {

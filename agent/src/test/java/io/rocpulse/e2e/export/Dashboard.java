@@ -59,6 +59,18 @@ final class Dashboard {
         return targets;
     }
 
+    /** The queries of the panel with this title. */
+    List<JsonNode> targetsOf(String title) {
+        List<JsonNode> targets = new ArrayList<>();
+        for (JsonNode panel : json.get("panels")) {
+            if (panel.get("title").asText().equals(title)) {
+                panel.path("targets").forEach(targets::add);
+            }
+        }
+        assertThat(targets).as(title).isNotEmpty();
+        return targets;
+    }
+
     /** Requires a number, and every label that the legend shows. */
     void assertData(JsonNode target) {
         String query = target.get("expr").asText();

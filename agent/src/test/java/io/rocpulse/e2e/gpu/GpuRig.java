@@ -48,8 +48,7 @@ abstract class GpuRig {
         return new Rocpulse(folder.resolve("state"))
                 .in(rig)
                 .set("poll.interval", "200ms")
-                .set("poll.slow-interval", "500ms")
-                .set("workload.kubelet-socket", folder.resolve("no-kubelet/kubelet.sock"));
+                .set("poll.slow-interval", "500ms");
     }
 
     void start(Rocpulse rocpulse) {

@@ -6,11 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rocpulse.e2e.Rig.Library;
 import io.rocpulse.e2e.Scrape;
-import io.rocpulse.testing.Corpus;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -109,12 +105,12 @@ class ReadingsIT extends GpuRig {
     void capturedRadeonTablesDecodeAndApusFallBackToHwmon() throws IOException {
         List<String> names = List.of("rx6900xt", "rx7600s", "rx7800xt", "rx9070", "strixpoint", "phoenix");
         rig(Library.V27, "--gpus 6 --table 1.5");
-        writeCaptures(names, 0);
+        rig.serveCaptures(names, 0);
         start(rocpulse());
 
         int[] round = {0};
         Scrape scrape = daemon.awaitScrape(now -> {
-            writeCaptures(names, ++round[0]);
+            rig.serveCaptures(names, ++round[0]);
             assertThat(now.sum("amdgpu_up")).isEqualTo(6);
             assertThat(now.value("amdgpu_energy_joules_total", "gpu", 3)).isPositive();
         });
@@ -138,21 +134,6 @@ class ReadingsIT extends GpuRig {
         assertThat(scrape.select("amdgpu_info", "source", "sysfs"))
                 .extracting(sample -> sample.label("gpu"))
                 .containsExactly("5");
-    }
-
-    /** Stamps each table anew, as the driver does on every read. */
-    private void writeCaptures(List<String> names, int round) {
-        try {
-            for (int gpu = 0; gpu < names.size(); gpu++) {
-                byte[] bytes = Files.readAllBytes(Corpus.path("amdsmi/data/gpu_metrics/" + names.get(gpu) + ".bin"));
-                ByteBuffer table = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-                int stampAt = bytes[2] == 3 ? 104 : 32;
-                table.putLong(stampAt, table.getLong(stampAt) + round * 200_000_000L);
-                replace(rig.device(gpu).resolve("gpu_metrics"), bytes);
-            }
-        } catch (IOException e) {
-            throw new AssertionError(e);
-        }
     }
 
     private static List<Double> values(Scrape scrape, String name, Object... labelPairs) {

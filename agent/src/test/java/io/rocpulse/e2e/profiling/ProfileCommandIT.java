@@ -108,9 +108,7 @@ class ProfileCommandIT extends OnBench {
 
         String script = "import time\ntry:\n print('started', flush=True); time.sleep(600)\n"
                 + "except KeyboardInterrupt: exit(42)";
-        try (Child profile = outsideTheRig()
-                .wrapped(command -> Bench.before(command, "env", "--default-signal=INT"))
-                .launch("profile", "--", "python3", "-c", script)) {
+        try (Child profile = outsideTheRig().launch("profile", "--", "python3", "-c", script)) {
             profile.awaitOutput("started");
             profile.signal("INT");
 
@@ -146,7 +144,6 @@ class ProfileCommandIT extends OnBench {
         Path output = bench.newFolder();
 
         try (Child profile = bench.rocpulse()
-                .wrapped(command -> Bench.before(command, "env", "--default-signal=INT"))
                 .launch(
                         "profile",
                         "--pid",
