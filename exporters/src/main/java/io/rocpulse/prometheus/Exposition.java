@@ -19,11 +19,11 @@ final class Exposition {
     private static final double LARGEST_EXACT_INTEGER = 0x1p53;
 
     private final Format format;
-    private final StringBuilder out;
+    private final TextBytes out;
 
     private Exposition(Format format, int lines) {
         this.format = format;
-        this.out = new StringBuilder(lines * USUAL_LINE_LENGTH);
+        this.out = new TextBytes(lines * USUAL_LINE_LENGTH);
     }
 
     static byte[] of(Snapshot snapshot, Format format) {
@@ -34,19 +34,22 @@ final class Exposition {
         Exposition exposition = new Exposition(format, lines);
         snapshot.families().forEach(exposition::family);
         if (format == Format.OPEN_METRICS) {
-            exposition.out.append("# EOF\n");
+            exposition.out.add("# EOF\n");
         }
-        return exposition.out.toString().getBytes(UTF_8);
+        return exposition.out.toArray();
     }
 
     private void family(Family family) {
         Metric metric = family.metric();
         header(metric);
+        byte[][] leads = leadsOf(metric);
+        byte[] name = metric.name().getBytes(UTF_8);
         for (Series series : family.series()) {
             if (series instanceof Series.Scalar scalar) {
-                sample(metric, "", series.labels(), "", scalar.value());
+                out.add(name);
+                rest(leads, series.labels(), "", scalar.value());
             } else if (series instanceof Series.Distribution distribution) {
-                histogram(metric, series.labels(), distribution.histogram());
+                histogram(name, leads, series.labels(), distribution.histogram());
             }
         }
     }
@@ -57,64 +60,55 @@ final class Exposition {
             name = name.substring(0, name.length() - "_total".length());
         }
         String type = switch (metric.kind()) {
-            case GAUGE -> "gauge";
-            case COUNTER -> "counter";
-            case HISTOGRAM -> "histogram";
+            case GAUGE -> " gauge\n";
+            case COUNTER -> " counter\n";
+            case HISTOGRAM -> " histogram\n";
         };
-        String help = format == Format.OPEN_METRICS ? escapeQuoted(metric.help()) : escape(metric.help());
-        out.append("# HELP ").append(name).append(' ').append(help).append('\n');
-        out.append("# TYPE ").append(name).append(' ').append(type).append('\n');
+        out.add("# HELP ").add(name).add(' ').addEscaped(metric.help(), format == Format.OPEN_METRICS);
+        out.add("\n# TYPE ").add(name).add(type);
     }
 
-    private void histogram(Metric metric, Labels labels, Histogram histogram) {
+    /** What stands before each label's value, from the end of the name or of the value before. */
+    private static byte[][] leadsOf(Metric metric) {
+        byte[][] leads = new byte[metric.labels().size()][];
+        for (int i = 0; i < leads.length; i++) {
+            leads[i] = ((i == 0 ? "{" : "\",") + metric.labels().get(i) + "=\"").getBytes(UTF_8);
+        }
+        return leads;
+    }
+
+    private void histogram(byte[] name, byte[][] leads, Labels labels, Histogram histogram) {
         List<Double> bounds = histogram.upperBounds();
         long count = 0;
         for (int i = 0; i <= bounds.size(); i++) {
             count += histogram.counts().get(i);
-            sample(metric, "_bucket", labels, i < bounds.size() ? bounds.get(i).toString() : "+Inf", (double) count);
+            out.add(name).add("_bucket");
+            rest(leads, labels, i < bounds.size() ? bounds.get(i).toString() : "+Inf", (double) count);
         }
-        sample(metric, "_count", labels, "", (double) count);
-        sample(metric, "_sum", labels, "", histogram.sum());
+        out.add(name).add("_count");
+        rest(leads, labels, "", (double) count);
+        out.add(name).add("_sum");
+        rest(leads, labels, "", histogram.sum());
     }
 
-    /** @param bound the {@code le} label of a bucket, or empty */
-    private void sample(Metric metric, String suffix, Labels labels, String bound, double value) {
-        out.append(metric.name()).append(suffix);
-        List<String> names = metric.labels();
-        char separator = '{';
-        for (int i = 0; i < names.size(); i++) {
-            label(separator, names.get(i), labels.get(i));
-            separator = ',';
+    /**
+     * A line after its name.
+     *
+     * @param bound the {@code le} label of a bucket, or empty
+     */
+    private void rest(byte[][] leads, Labels labels, String bound, double value) {
+        for (int i = 0; i < leads.length; i++) {
+            out.add(leads[i]).addEscaped(labels.get(i), true);
         }
         if (!bound.isEmpty()) {
-            label(separator, "le", bound);
-            separator = ',';
+            out.add(leads.length == 0 ? "{le=\"" : "\",le=\"").add(bound);
         }
-        out.append(separator == '{' ? " " : "} ");
-        if (value == Math.rint(value) && Math.abs(value) <= LARGEST_EXACT_INTEGER) {
-            out.append((long) value);
-        } else {
-            out.append(value);
+        if (leads.length > 0 || !bound.isEmpty()) {
+            out.add('"').add('}');
         }
-        out.append('\n');
-    }
-
-    private void label(char separator, String name, String value) {
-        out.append(separator)
-                .append(name)
-                .append("=\"")
-                .append(escapeQuoted(value))
-                .append('"');
-    }
-
-    private static String escapeQuoted(String text) {
-        String escaped = escape(text);
-        return escaped.indexOf('"') < 0 ? escaped : escaped.replace("\"", "\\\"");
-    }
-
-    private static String escape(String text) {
-        return text.indexOf('\\') < 0 && text.indexOf('\n') < 0
-                ? text
-                : text.replace("\\", "\\\\").replace("\n", "\\n");
+        boolean whole = value == Math.rint(value) && Math.abs(value) <= LARGEST_EXACT_INTEGER;
+        out.add(' ')
+                .add(whole ? Long.toString((long) value) : Double.toString(value))
+                .add('\n');
     }
 }
