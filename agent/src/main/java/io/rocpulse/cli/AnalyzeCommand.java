@@ -39,9 +39,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(
-        name = "analyze",
-        description = "Sum up what a ROCm profiler wrote: per GPU, per kernel and against a baseline.")
+@Command(description = "Sum up what a ROCm profiler wrote: per GPU, per kernel and against a baseline.")
 final class AnalyzeCommand implements Callable<Integer> {
     enum Format {
         TEXT,

@@ -18,7 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "check", description = "Say what works on this node, and how to mend what does not.")
+@Command(description = "Say what works on this node, and how to mend what does not.")
 final class CheckCommand implements Callable<Integer> {
     private final Map<String, String> environment;
 

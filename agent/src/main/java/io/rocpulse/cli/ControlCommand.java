@@ -26,14 +26,14 @@ abstract class ControlCommand implements Callable<Integer> {
     @Mixin
     private SettingsOptions options = new SettingsOptions();
 
-    @Command(name = "pause", description = "Make the daemon let go of every GPU, for a driver unload or a repartition.")
+    @Command(description = "Make the daemon let go of every GPU, for a driver unload or a repartition.")
     static final class Pause extends ControlCommand {
         Pause(Map<String, String> environment) {
             super(environment);
         }
     }
 
-    @Command(name = "resume", description = "Make a paused daemon find the GPUs again.")
+    @Command(description = "Make a paused daemon find the GPUs again.")
     static final class Resume extends ControlCommand {
         Resume(Map<String, String> environment) {
             super(environment);

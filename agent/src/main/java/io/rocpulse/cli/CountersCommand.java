@@ -29,7 +29,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "counters", description = "List the hardware counters that a profile can collect.")
+@Command(description = "List the hardware counters that a profile can collect.")
 final class CountersCommand implements Callable<Integer> {
     private final Map<String, String> environment;
 

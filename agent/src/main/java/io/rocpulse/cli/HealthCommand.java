@@ -15,9 +15,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** Asks the daemon, which alone knows what is new. A node is not drained merely because its daemon is down. */
-@Command(
-        name = HealthCommand.NAME,
-        description = "Print each GPU's health. Exits with 1 if one has failed, or there is none.")
+@Command(description = "Print each GPU's health. Exits with 1 if one has failed, or there is none.")
 final class HealthCommand implements Callable<Integer> {
     static final String NAME = "health";
 

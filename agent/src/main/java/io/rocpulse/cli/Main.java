@@ -6,7 +6,9 @@ import io.rocpulse.settings.SettingsException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -27,23 +29,40 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(commandLine(System.getenv())
+        System.exit(commandLine(System.getenv(), args)
                 .setOut(writerTo(FileDescriptor.out))
                 .setErr(writerTo(FileDescriptor.err))
                 .execute(args));
     }
 
     static CommandLine commandLine(Map<String, String> environment) {
-        return new CommandLine(new Main())
-                .addSubcommand(new RunCommand(environment))
-                .addSubcommand(new CheckCommand(environment))
-                .addSubcommand(new CountersCommand(environment))
-                .addSubcommand(new ProfileCommand(environment))
-                .addSubcommand(new HealthCommand(environment))
-                .addSubcommand(new AnalyzeCommand(environment))
-                .addSubcommand(new ControlCommand.Pause(environment))
-                .addSubcommand(new ControlCommand.Resume(environment))
-                .setExpandAtFiles(false)
+        return offering(commands(environment));
+    }
+
+    /** Leaves out the commands that are not called, since studying them all takes picocli a tenth of a second. */
+    private static CommandLine commandLine(Map<String, String> environment, String[] args) {
+        Map<String, Supplier<Object>> all = commands(environment);
+        Supplier<Object> called = args.length == 0 ? null : all.get(args[0]);
+        return offering(called == null ? all : Map.of(args[0], called));
+    }
+
+    private static Map<String, Supplier<Object>> commands(Map<String, String> environment) {
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("run", () -> new RunCommand(environment));
+        commands.put("check", () -> new CheckCommand(environment));
+        commands.put("counters", () -> new CountersCommand(environment));
+        commands.put("profile", () -> new ProfileCommand(environment));
+        commands.put(HealthCommand.NAME, () -> new HealthCommand(environment));
+        commands.put("analyze", () -> new AnalyzeCommand(environment));
+        commands.put("pause", () -> new ControlCommand.Pause(environment));
+        commands.put("resume", () -> new ControlCommand.Resume(environment));
+        return commands;
+    }
+
+    private static CommandLine offering(Map<String, Supplier<Object>> commands) {
+        CommandLine root = new CommandLine(new Main());
+        commands.forEach((name, command) -> root.addSubcommand(name, command.get()));
+        return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((fault, args) -> reportUsage(fault))
                 .setExecutionExceptionHandler(Main::reportFailure);

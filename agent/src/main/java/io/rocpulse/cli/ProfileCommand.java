@@ -30,7 +30,6 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
-        name = "profile",
         description = "Run a command under rocprofv3, or attach to a process, and print the analysis.",
         showEndOfOptionsDelimiterInUsageHelp = true)
 final class ProfileCommand implements Callable<Integer> {

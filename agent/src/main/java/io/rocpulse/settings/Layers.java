@@ -1,5 +1,7 @@
 package io.rocpulse.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -8,10 +10,14 @@ import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -24,14 +30,17 @@ final class Layers {
     private Layers() {}
 
     static Config defaults() {
-        Config defaults = ConfigFactory.empty();
+        // Asked to find a resource itself, the parser opens every jar on the class path.
+        StringBuilder text = new StringBuilder();
         for (String name : DEFAULTS) {
-            defaults = defaults.withFallback(ConfigFactory.parseResources(
-                    Layers.class,
-                    name + ".conf",
-                    ConfigParseOptions.defaults().setAllowMissing(false).setOriginDescription("defaults")));
+            try (InputStream in = Objects.requireNonNull(Layers.class.getResourceAsStream(name + ".conf"))) {
+                text.append(new String(in.readAllBytes(), UTF_8));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
-        return defaults;
+        return ConfigFactory.parseString(
+                text.toString(), ConfigParseOptions.defaults().setOriginDescription("defaults"));
     }
 
     /**
