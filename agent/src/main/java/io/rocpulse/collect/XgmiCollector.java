@@ -1,13 +1,15 @@
 package io.rocpulse.collect;
 
+import io.rocpulse.gpu.Bdf;
 import io.rocpulse.gpu.Counter;
 import io.rocpulse.gpu.Gauge;
 import io.rocpulse.gpu.GpuStatus;
 import io.rocpulse.metrics.Labels;
 import io.rocpulse.metrics.Metric;
 import io.rocpulse.metrics.SnapshotBuilder;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** The links between GPUs. */
@@ -27,6 +29,8 @@ public final class XgmiCollector extends GpuCollector {
             "What each xGMI link can carry in one direction: its lanes times their speed.",
             GpuLabels.NAMES);
 
+    private final Map<Bdf, String> peerNames = new HashMap<>();
+
     public XgmiCollector(Supplier<List<GpuStatus>> gpus) {
         super(gpus);
     }
@@ -43,8 +47,9 @@ public final class XgmiCollector extends GpuCollector {
                 status.counters().size(Counter.XGMI_RECEIVED_BYTES),
                 status.gauges().size(Gauge.XGMI_UP));
         for (int link = 0; link < links; link++) {
-            Labels labels = gpu.and(
-                    Integer.toString(link), Objects.toString(status.xgmiPeers().get(link), ""));
+            Bdf peer = status.xgmiPeers().get(link);
+            Labels labels =
+                    gpu.and(Integer.toString(link), peer == null ? "" : peerNames.computeIfAbsent(peer, Bdf::toString));
             out.add(BYTES, labels.and("receive"), status.counters().get(Counter.XGMI_RECEIVED_BYTES, link));
             out.add(BYTES, labels.and("transmit"), status.counters().get(Counter.XGMI_TRANSMITTED_BYTES, link));
             out.add(UP, labels, status.gauges().get(Gauge.XGMI_UP, link));

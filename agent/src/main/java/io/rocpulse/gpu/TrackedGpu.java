@@ -116,7 +116,7 @@ final class TrackedGpu {
     }
 
     private boolean isFresh(long now, long freshNanos) {
-        return !gauges.keys().isEmpty() && now - readAt <= freshNanos;
+        return !gauges.isEmpty() && now - readAt <= freshNanos;
     }
 
     private Availability whyNotFresh(long now) {

@@ -65,6 +65,15 @@ public final class Values<K extends Enum<K>> {
         return sum;
     }
 
+    public boolean isEmpty() {
+        for (double[] row : rows) {
+            if (row.length > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public Set<K> keys() {
         Set<K> keys = EnumSet.noneOf(type);
         for (K key : allKeys) {

@@ -81,7 +81,7 @@ public final class GpuFiles {
                 .put(Gauge.CLOCK, Part.Clock.MEMORY, currentLevelHertz("pp_dpm_mclk"))
                 .put(Gauge.CLOCK, Part.Clock.SOC, currentLevelHertz("pp_dpm_socclk"));
         hwmon.readSensors(gauges);
-        if (gauges.build().keys().isEmpty()) {
+        if (gauges.build().isEmpty()) {
             return Optional.empty();
         }
         link.readState(gauges);

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The node's real GPUs. It watches for a change of driver, GPUs, library or options, and starts a worker to match. */
 public final class HardwareSource implements GpuSource {
-    private static final Duration SCAN_INTERVAL = Duration.ofSeconds(5);
+    /** Scans follow the slow-moving readings, but are never further apart than this. */
+    private static final Duration LONGEST_SCAN_INTERVAL = Duration.ofSeconds(10);
+
     private static final LibraryState STARTING = new LibraryState(Condition.STARTING, "the first poll has not ended");
 
     private final Path root;
@@ -90,10 +92,11 @@ public final class HardwareSource implements GpuSource {
 
     private Setup currentSetup(Fleet fleet) throws InterruptedException {
         long now = nanoClock.getAsLong();
-        if (setup != null && now - scannedAt < SCAN_INTERVAL.toNanos()) {
+        PollOptions wanted = options.get();
+        long interval = Math.min(wanted.slowInterval().toNanos(), LONGEST_SCAN_INTERVAL.toNanos());
+        if (setup != null && now - scannedAt < interval) {
             return setup;
         }
-        PollOptions wanted = options.get();
         Inventory inventory = topology.scan();
         Optional<LibrarySearch.Found> found = search.find(wanted.library());
         // A scan can wait on a driver that is being unloaded, for longer than a pause waits for this thread.

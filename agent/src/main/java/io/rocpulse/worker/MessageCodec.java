@@ -15,6 +15,7 @@ import io.rocpulse.gpu.Values;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.Set;
 
 /** A message as bytes. Both ends are the same build, so constants travel as their ordinals. */
 @SuppressWarnings("EnumOrdinal")
@@ -121,8 +122,9 @@ final class MessageCodec {
     }
 
     private static <K extends Enum<K>> void putValues(ByteBuffer out, Values<K> values) {
-        out.put((byte) values.keys().size());
-        for (K key : values.keys()) {
+        Set<K> keys = values.keys();
+        out.put((byte) keys.size());
+        for (K key : keys) {
             int size = Math.min(values.size(key), MOST_IN_A_ROW);
             put(out, key).put((byte) size);
             for (int i = 0; i < size; i++) {

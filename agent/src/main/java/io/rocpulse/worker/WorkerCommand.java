@@ -19,6 +19,7 @@ final class WorkerCommand {
             "-Xmn1m",
             "-XX:TieredStopAtLevel=1",
             "-XX:CICompilerCount=1",
+            "-XX:-UseDynamicNumberOfCompilerThreads",
             "-XX:ActiveProcessorCount=1",
             "-XX:ReservedCodeCacheSize=8m",
             "-XX:-UsePerfData",

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the daemon's own process costs. */
 public final class RuntimeCollector implements Collector {
-    private static final Duration READ_EVERY = Duration.ofSeconds(5);
+    private static final Duration READ_EVERY = Duration.ofSeconds(10);
     private static final Labels POOL = Labels.of("area", "id");
     private static final List<Metric> METRICS = List.of(
             Metric.counter(
                     "process_cpu_seconds_total",
                     "CPU time of the daemon's own process, without the worker and rocprofv3. Like the other process"
-                            + " and JVM metrics, it is read every 5 s.",
+                            + " and JVM metrics, it is read every 10 s.",
                     Labels.NONE),
             Metric.gauge("process_resident_memory_bytes", "Resident memory of the daemon's own process.", Labels.NONE),
             Metric.gauge("process_open_fds", "Files and sockets that the daemon has open.", Labels.NONE),

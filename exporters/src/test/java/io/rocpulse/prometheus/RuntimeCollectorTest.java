@@ -20,7 +20,7 @@ class RuntimeCollectorTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void micrometerSuppliesEveryDeclaredMetricEveryFiveSeconds() {
+    void micrometerSuppliesEveryDeclaredMetricEveryTenSeconds() {
         assertThat(collect().families()).isEmpty();
         collector.startAfter(Duration.ZERO);
         Snapshot first = await().atMost(Duration.ofMinutes(1))
@@ -32,7 +32,7 @@ class RuntimeCollectorTest {
         assertThat(valueOf(first, "process_resident_memory_bytes")).isBetween(2e7, 2e9);
         assertThat(collect()).isEqualTo(first);
         await().atMost(Duration.ofMinutes(1)).until(() -> {
-            nanos.addAndGet(Duration.ofSeconds(5).toNanos());
+            nanos.addAndGet(Duration.ofSeconds(10).toNanos());
             return valueOf(collect(), "process_cpu_seconds_total") > valueOf(first, "process_cpu_seconds_total");
         });
     }
