@@ -1,4 +1,5 @@
 """What the running daemon costs, beside its peers."""
+import collections
 import re
 import shutil
 import statistics
@@ -11,7 +12,10 @@ from .processes import cpu_seconds, pss_mib, run_to_end, wait_for
 from .table import row
 
 SCRAPE_INTERVAL = 15
-WARM_UP_INTERVALS, MEASURED_INTERVALS = 4, 6
+WARM_UP_INTERVALS, MEASURED_INTERVALS = 8, 8
+
+# Our share of a core and our largest PSS, and the share of each process beside us over the same time.
+Cost = collections.namedtuple("Cost", "percent memory others")
 
 
 def scrapes(launcher):
@@ -54,16 +58,17 @@ def steady(launcher):
             "gcc", "-O2", "-idirafter", SYSROOT / "usr/include", "-o", loop, PROJECT / "bench/table_loop.c", "-lamd_smi"]), check=True)
         c_loop, peer = node.start([loop]), NodeExporter(node)
         c_loop.await_output("polling 8 GPUs")
-        percent, memory, (loop_percent,) = steady_cost(node, launcher, beside=[c_loop], scraped=[peer])
-        row("CPU, with a scrape and a push every 15 s", "%", percent, ("C loop", loop_percent), ("at most", 2.5))
-        row("Memory, OTLP on", "MiB", memory, ("node_exporter", pss_mib(peer.pids())), target=("at most", 110))
+        early, late = costs_over_time(node, launcher, beside=[c_loop], scraped=[peer])
+        row("CPU, with a scrape and a push every 15 s", "%", late.percent, ("C loop", *late.others), ("at most", 2.5))
+        row("The same in the first two minutes", "%", early.percent, ("C loop", *early.others))
+        row("Memory, OTLP on", "MiB", late.memory, ("node_exporter", pss_mib(peer.pids())), target=("at most", 110))
 
 
 def big_host(launcher):
     with Node() as node:
         # This variable overrides the launcher's flags.
         told = {"_JAVA_OPTIONS": "-XX:ActiveProcessorCount=192 -XX:MaxRAM=512g"}
-        memory = steady_cost(node, launcher, environment=told)[1]
+        memory = costs_over_time(node, launcher, environment=told)[1].memory
         row("Memory, told of 192 CPUs and 512 GB", "MiB", memory, target=("at most", 110))
 
 
@@ -71,35 +76,33 @@ def growth(launcher):
     for name, shape, settings in (("64 partitions", dict(partitions=8), {}),
                                   ("a 100 ms poll interval", dict(tick=0.04), {"poll.interval": "100ms"})):
         with Node(**shape) as node:
-            percent, memory, _ = steady_cost(node, launcher, settings, intervals=(2, 4))
-            row(f"CPU with {name}", "%", percent)
-            row(f"Memory with {name}", "MiB", memory)
+            late = costs_over_time(node, launcher, settings, intervals=(4, 4))[1]
+            row(f"CPU with {name}", "%", late.percent)
+            row(f"Memory with {name}", "MiB", late.memory)
 
 
-def steady_cost(node, launcher, settings=None, environment=None, beside=(), scraped=(),
-                intervals=(WARM_UP_INTERVALS, MEASURED_INTERVALS)):
-    """Our share of a core and our largest PSS, and the share of each process beside us over the same time."""
+def costs_over_time(node, launcher, settings=None, environment=None, beside=(), scraped=(),
+                    intervals=(WARM_UP_INTERVALS, MEASURED_INTERVALS)):
+    """The Cost while the JVMs warm up, and afterwards."""
     sink = node.start_otlp_sink()
     otlp = {"otlp.endpoint": f"http://127.0.0.1:{sink.server_port}"}
     ours = Rocpulse(node, launcher, otlp | (settings or {}), environment).await_readings()
     groups = [ours.pids(), *([child.pid] for child in beside)]
 
     def live_through(count):
-        memory = []
+        memory, before, start = [], list(map(cpu_seconds, groups)), time.monotonic()
         for _ in range(count):
             for exporter in (ours, *scraped):
                 exporter.scrape()
             time.sleep(SCRAPE_INTERVAL)
             memory.append(pss_mib(groups[0]))
-        return max(memory)
+        percents = [100 * (cpu_seconds(group) - spent) / (time.monotonic() - start) for group, spent in zip(groups, before)]
+        return Cost(percents[0], max(memory), percents[1:])
 
-    live_through(intervals[0])
-    before, start = list(map(cpu_seconds, groups)), time.monotonic()
-    memory = live_through(intervals[1])
-    percents = [100 * (cpu_seconds(group) - spent) / (time.monotonic() - start) for group, spent in zip(groups, before)]
+    costs = [live_through(count) for count in intervals]
     if ours.pids() != groups[0] or sink.pushes < intervals[1] or ours.total("amdgpu_up{") != 8:
         raise RuntimeError(f"the daemon did not run steadily: {ours.child.output()}")
-    return percents[0], memory, percents[1:]
+    return costs
 
 
 def windows(launcher):
