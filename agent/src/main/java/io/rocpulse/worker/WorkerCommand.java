@@ -23,11 +23,12 @@ final class WorkerCommand {
             "-XX:ActiveProcessorCount=1",
             "-XX:ReservedCodeCacheSize=8m",
             "-XX:-UsePerfData",
-            // The launcher gives the reasons for these six.
+            // The launcher gives the reasons for these seven.
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:ArchiveRelocationMode=0",
-            "-XX:CompileThresholdScaling=0.1",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=CompileThresholdScaling,io.rocpulse.*::*,0.1",
             "-XX:GuaranteedSafepointInterval=30000",
             "-XX:AsyncDeflationInterval=30000",
             "-XX:+DisableAttachMechanism",
