@@ -34,12 +34,12 @@ final class Totals {
         }
         Values<Counter> gains = gathered.build();
         for (Counter counter : gains.keys()) {
+            unmeasured.remove(counter);
             for (int i = 0; i < gains.size(counter); i++) {
                 totals.add(counter, i, gains.get(counter, i));
             }
         }
         unmeasured.add(Counter.PARTITION_BUSY_SECONDS);
-        unmeasured.removeAll(gains.keys());
         for (int number = 0; number < partitions; number++) {
             double gain = ofPartition(gains, Counter.BUSY_SECONDS, Counter.DIE_BUSY_SECONDS, number, partitions);
             totals.add(Counter.PARTITION_BUSY_SECONDS, number, gain);

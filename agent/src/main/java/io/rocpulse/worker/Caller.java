@@ -41,7 +41,7 @@ final class Caller<K, V> {
         }
         long now = nanoClock.getAsLong();
         Overdue<V> earlier = overdue.remove(key);
-        if (earlier != null && now - earlier.startedAt() <= shelfLife.toNanos()) {
+        if (earlier != null && isRecent(earlier, now)) {
             return answer(earlier.call(), Duration.ZERO);
         }
         FutureTask<V> call = new FutureTask<>(work);
@@ -62,7 +62,7 @@ final class Caller<K, V> {
             Overdue<V> late = all.next();
             if (late.call().isDone()) {
                 all.remove();
-                if (nanoClock.getAsLong() - late.startedAt() <= shelfLife.toNanos()) {
+                if (isRecent(late, nanoClock.getAsLong())) {
                     answer(late.call(), Duration.ZERO).ifPresent(answers::add);
                 }
             }
@@ -73,6 +73,10 @@ final class Caller<K, V> {
     boolean isBusy(K key) {
         Overdue<V> earlier = overdue.get(key);
         return earlier != null && !earlier.call().isDone();
+    }
+
+    private boolean isRecent(Overdue<V> call, long now) {
+        return now - call.startedAt() <= shelfLife.toNanos();
     }
 
     private static <V> Optional<V> answer(FutureTask<V> call, Duration patience) throws InterruptedException {
