@@ -9,7 +9,11 @@ public final class PlainText {
     /** The text, with each control, line-breaking or direction-changing character replaced. */
     public static String of(String untrusted) {
         StringBuilder plain = new StringBuilder(untrusted.length());
-        untrusted.codePoints().forEach(point -> plain.appendCodePoint(isPlain(point) ? point : REPLACEMENT));
+        for (int at = 0; at < untrusted.length(); ) {
+            int point = untrusted.codePointAt(at);
+            plain.appendCodePoint(isPlain(point) ? point : REPLACEMENT);
+            at += Character.charCount(point);
+        }
         return plain.toString();
     }
 

@@ -46,6 +46,7 @@ public final class JsonReport {
     static JsonGenerator generator(Writer out) throws IOException {
         return JsonFactory.builder()
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .build()
                 .createGenerator(out);
@@ -58,8 +59,8 @@ public final class JsonReport {
         Skew skew = Skew.of(report.gpus()).orElse(null);
         if (startObject("skew", skew != null) && skew != null) {
             number("ratio", skew.ratio());
-            json.writeNumberField("most_work_index", report.gpus().indexOf(skew.most()));
-            json.writeNumberField("least_work_index", report.gpus().indexOf(skew.least()));
+            json.writeNumberField("most_work_index", report.indexOf(skew.most()));
+            json.writeNumberField("least_work_index", report.indexOf(skew.least()));
             json.writeEndObject();
         }
         json.writeArrayFieldStart("phases");

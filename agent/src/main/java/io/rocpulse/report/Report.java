@@ -36,6 +36,17 @@ public record Report(String source, TraceSummary run, Order order, int top, Opti
         return gpus;
     }
 
+    /** Among {@link #gpus}. By identity: a record's {@code equals} would compare every kernel. */
+    @SuppressWarnings("ReferenceEquality")
+    int indexOf(AgentSummary gpu) {
+        List<AgentSummary> gpus = gpus();
+        int index = 0;
+        while (gpus.get(index) != gpu) {
+            index++;
+        }
+        return index;
+    }
+
     List<KernelSummary> kernelsOf(AgentSummary gpu) {
         List<KernelSummary> kernels = new ArrayList<>(gpu.kernels());
         switch (order) {

@@ -24,7 +24,8 @@ final class Bytes {
     private Bytes() {}
 
     /**
-     * Finds the next separators, of which all but the last must be delimiters, and puts their places into {@code cuts[first]} to {@code cuts[last]}.
+     * Puts the places of the next separators into {@code cuts[first]} to {@code cuts[last]}. All but the last must be
+     * delimiters.
      *
      * @return the last one's place, or -1 if the line or the bytes end too soon
      */
@@ -34,21 +35,35 @@ final class Bytes {
         int next = first;
         for (int at = from; at + Long.BYTES <= to; at += Long.BYTES) {
             long word = (long) WORDS.get(bytes, at);
-            long notDelimiter = word ^ delimiters;
-            long notLineBreak = word ^ lineBreaks;
-            // A byte's high bit is set where the byte is not zero.
-            notDelimiter |= (notDelimiter & LOW_BITS) + LOW_BITS;
-            notLineBreak |= (notLineBreak & LOW_BITS) + LOW_BITS;
-            for (long found = ~(notDelimiter & notLineBreak) & HIGH_BITS; found != 0; found &= found - 1) {
+            long breaks = zeroBytes(word ^ lineBreaks);
+            long found = (zeroBytes(word ^ delimiters) | breaks) & (breaks ^ (breaks - 1));
+            for (; found != 0; found &= found - 1) {
                 int place = at + placeOfFirst(found);
                 cuts[next] = place;
                 if (next++ == last) {
                     return place;
                 }
-                if ((found & -found & notDelimiter) != 0) {
-                    return -1;
-                }
             }
+            if (breaks != 0) {
+                return -1;
+            }
+        }
+        return -1;
+    }
+
+    /** The place of the next line break, or -1 unless exactly so many delimiters come before it. */
+    static int lineBreakAfter(byte[] bytes, int from, int to, byte delimiter, byte lineBreak, int delimitersWanted) {
+        long delimiters = ONES * delimiter;
+        long lineBreaks = ONES * lineBreak;
+        long missing = delimitersWanted;
+        for (int at = from; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at);
+            long found = zeroBytes(word ^ delimiters);
+            long breaks = zeroBytes(word ^ lineBreaks);
+            if (breaks != 0) {
+                return missing == count(found & (breaks ^ (breaks - 1))) ? at + placeOfFirst(breaks) : -1;
+            }
+            missing -= count(found);
         }
         return -1;
     }
@@ -85,10 +100,9 @@ final class Bytes {
         long pattern = ONES * wanted;
         int at = from;
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
-            long difference = (long) WORDS.get(bytes, at) ^ pattern;
-            long zeroBytes = (difference - ONES) & ~difference & HIGH_BITS;
-            if (zeroBytes != 0) {
-                return at + placeOfFirst(zeroBytes);
+            long found = zeroBytes((long) WORDS.get(bytes, at) ^ pattern);
+            if (found != 0) {
+                return at + placeOfFirst(found);
             }
         }
         while (at < to && bytes[at] != wanted) {
@@ -117,6 +131,15 @@ final class Bytes {
             return text;
         }
         return new String(bytes, from, to - from, Charset.forName("windows-1252"));
+    }
+
+    /** The high bit of each byte that is zero. */
+    private static long zeroBytes(long word) {
+        return ~(word | ((word & LOW_BITS) + LOW_BITS)) & HIGH_BITS;
+    }
+
+    private static long count(long highBits) {
+        return ((highBits >>> 7) * ONES) >>> 56;
     }
 
     /** Of the first byte whose high bit is set. The quick compiler has no instruction for counting zeros. */

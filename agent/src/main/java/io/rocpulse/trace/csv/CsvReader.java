@@ -18,6 +18,7 @@ public final class CsvReader {
     private final Table table;
     private final Fields row;
     private final int nameColumn;
+    private final int columnsUsed;
 
     private CsvReader(Lines lines, Recording recording, Header header, Layout layout) {
         header.requireOnce(layout.columns);
@@ -27,6 +28,7 @@ public final class CsvReader {
         this.table = Table.of(layout, header, recording);
         this.row = new Fields(header.delimiter);
         this.nameColumn = header.place(layout.columns.get(0));
+        this.columnsUsed = table.columnsUsed();
     }
 
     /** @return empty if the stream was read; otherwise why it is not a table that the ROCm tools write */
@@ -67,7 +69,7 @@ public final class CsvReader {
     }
 
     private boolean nextRow(@Nullable FieldCache<?> names) throws IOException {
-        boolean split = names != null && row.splitNext(lines, names, header.size());
+        boolean split = names != null && row.splitNext(lines, names, columnsUsed, header.size());
         if (!split && !lines.next()) {
             return false;
         }

@@ -28,11 +28,13 @@ final class Fields {
     }
 
     /**
-     * The quick way to the next line, when it has no quoted delimiter and its name is the one that the cache expects. The name, which is most of the line, is then compared in one step and never scanned.
+     * The quick way to the next line, when it has no quoted delimiter and its name is the one that the cache expects.
+     * The name, which is most of the line, is then compared in one step and never scanned.
      *
+     * @param used how many columns, from the left, are split; the others are only counted
      * @return whether it worked; if not, the lines have not moved
      */
-    boolean splitNext(Lines lines, FieldCache<?> names, int columns) {
+    boolean splitNext(Lines lines, FieldCache<?> names, int used, int columns) {
         int nameColumn = names.column;
         reset(lines.buffer, lines.next, columns);
         int left = nameColumn == 0
@@ -41,7 +43,10 @@ final class Fields {
         int right = left < 0 || bytes[left] != delimiter ? -1 : names.expect(this, lines.filled);
         int end = right < 0
                 ? -1
-                : Bytes.cut(bytes, right, lines.filled, delimiter, lines.lineBreak, cuts, nameColumn + 1, columns);
+                : Bytes.cut(bytes, right, lines.filled, delimiter, lines.lineBreak, cuts, nameColumn + 1, used);
+        if (end >= 0 && used < columns) {
+            end = Bytes.lineBreakAfter(bytes, end, lines.filled, delimiter, lines.lineBreak, columns - used);
+        }
         if (end < 0 || cuts[nameColumn + 1] != right || bytes[end] != lines.lineBreak) {
             names.forgetExpected();
             return false;

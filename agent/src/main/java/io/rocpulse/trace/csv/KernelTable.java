@@ -62,6 +62,15 @@ final class KernelTable extends Table {
         }
     }
 
+    @Override
+    int columnsUsed() {
+        int last = counters.isEmpty() ? 0 : counters.get(counters.size() - 1).place;
+        for (Column column : Layout.KERNELS.columns) {
+            last = Math.max(last, header.place(column));
+        }
+        return last + 1;
+    }
+
     private void addCounters(CounterTally tally, Name kernel, long start, long end) {
         tally.dispatch(kernel, rows++, start, end);
         for (int i = 0; i < values.length; i++) {

@@ -38,12 +38,19 @@ abstract class Table {
 
     abstract void read(Fields row);
 
+    /** How many columns, from the left, {@link #read} may look at. */
+    int columnsUsed() {
+        return header.size();
+    }
+
     /** The cache for the column of names, if the table has one. */
     final @Nullable FieldCache<?> cacheOf(int column) {
-        return caches.stream()
-                .filter(cache -> cache.column == column)
-                .findFirst()
-                .orElse(null);
+        for (FieldCache<?> cache : caches) {
+            if (cache.column == column) {
+                return cache;
+            }
+        }
+        return null;
     }
 
     /** For a last row with no line break: whether its last field shows that the file was cut there. */

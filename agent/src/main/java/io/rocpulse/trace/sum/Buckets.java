@@ -2,28 +2,32 @@ package io.rocpulse.trace.sum;
 
 import io.rocpulse.trace.TimeHistogram;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Builds a {@link TimeHistogram}. */
 final class Buckets {
-    private final long[] bounds = new long[TimeHistogram.UPPER_BOUNDS_NANOS.size()];
-    private final long[] counts = new long[bounds.length + 1];
-    private long sum;
-    private long max;
+    /** Padded for a binary search of four steps. */
+    private static final long[] BOUNDS = new long[15];
 
-    Buckets() {
-        for (int i = 0; i < bounds.length; i++) {
-            bounds[i] = TimeHistogram.UPPER_BOUNDS_NANOS.get(i);
+    static {
+        Arrays.fill(BOUNDS, Long.MAX_VALUE);
+        for (int i = 0; i < TimeHistogram.UPPER_BOUNDS_NANOS.size(); i++) {
+            BOUNDS[i] = TimeHistogram.UPPER_BOUNDS_NANOS.get(i);
         }
     }
 
+    private final long[] counts = new long[TimeHistogram.UPPER_BOUNDS_NANOS.size() + 1];
+    private long sum;
+    private long max;
+
     void add(long nanos) {
-        // Counted without a branch, since durations are too irregular to predict.
-        long bucket = 0;
-        for (long bound : bounds) {
-            bucket += (bound - nanos) >>> 63;
-        }
-        counts[(int) bucket]++;
+        // Without a branch, since durations are too irregular to predict.
+        int bucket = (int) ((BOUNDS[7] - nanos) >> 63) & 8;
+        bucket += (int) ((BOUNDS[bucket + 3] - nanos) >> 63) & 4;
+        bucket += (int) ((BOUNDS[bucket + 1] - nanos) >> 63) & 2;
+        bucket += (int) ((BOUNDS[bucket] - nanos) >> 63) & 1;
+        counts[bucket]++;
         sum += nanos;
         max = Math.max(max, nanos);
     }

@@ -11,6 +11,7 @@ public final class Budget {
 
     private final Limits limits;
     private long used;
+    private byte[] scratch = {};
 
     public Budget(Limits limits) {
         this.limits = limits;
@@ -31,6 +32,15 @@ public final class Budget {
 
     public void release(long bytes) {
         used -= bytes;
+    }
+
+    /** One array of at least this length, shared by all tables of the read. */
+    byte[] scratch(int length) {
+        if (scratch.length < length) {
+            take((long) length - scratch.length);
+            scratch = new byte[length];
+        }
+        return scratch;
     }
 
     /** A longer copy of the array, with room for the index. */

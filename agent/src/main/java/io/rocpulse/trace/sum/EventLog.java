@@ -80,9 +80,7 @@ final class EventLog implements Iterable<TimelineEvent> {
         KernelSummary.@Nullable Percentiles[] percentiles = new KernelSummary.Percentiles[ids];
         for (int id = 0, from = 0; id < ids; from = places[id++]) {
             if (from < places[id]) {
-                percentiles[id] = new KernelSummary.Percentiles(
-                        Ranks.percentile(durations, from, places[id], 50),
-                        Ranks.percentile(durations, from, places[id], 99));
+                percentiles[id] = Ranks.percentiles(durations, from, places[id]);
             }
         }
         return percentiles;

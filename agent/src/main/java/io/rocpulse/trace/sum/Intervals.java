@@ -72,7 +72,7 @@ final class Intervals {
         }
         sort(starts, size);
         sort(ends, size);
-        byte[] packed = new byte[2 * MOST_VARINT_BYTES * size];
+        byte[] packed = budget.scratch(2 * MOST_VARINT_BYTES * size);
         int length = 0;
         long previousEnd = 0;
         int first = 0;

@@ -128,6 +128,22 @@ class CsvReaderTest {
                 .hasMessageContaining("line 16: the row has 9 fields");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 21})
+    void columnsThatAreNotReadAreStillCounted(int unread) throws TraceException {
+        String row = "1,10,20,k" + ",12".repeat(unread);
+        String rows = (row + "\n").repeat(4);
+        String file = "Agent_Id,Start_Timestamp,End_Timestamp,Kernel_Name" + ",Size".repeat(unread) + "\n" + rows;
+
+        assertThat(onlyAgent(window(file + row.replace(",12", ",\"1,2\"") + "\n" + rows))
+                        .total())
+                .isEqualTo(new Total(9, 90));
+        assertThatThrownBy(() -> window(file + row + ",3\n" + rows))
+                .hasMessageContaining("line 6: the row has " + (unread + 5) + " fields");
+        assertThatThrownBy(() -> window(file + row.replaceFirst(",12", "") + "\n,\n" + rows))
+                .hasMessageContaining("line 6: the row has " + (unread + 3) + " fields");
+    }
+
     @Test
     void quotesThatASpreadsheetDoubledAreUndone() throws TraceException {
         assertThat(onlyAgent(window(KERNEL_HEADER + kernelRow(2, "say<\"\"a\"\">", 1, 9)))

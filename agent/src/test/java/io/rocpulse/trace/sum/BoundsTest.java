@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rocpulse.trace.AgentSummary;
 import io.rocpulse.trace.KernelClass;
+import io.rocpulse.trace.KernelSummary;
 import io.rocpulse.trace.RangeSummary;
 import io.rocpulse.trace.Total;
 import io.rocpulse.trace.TraceException;
@@ -96,6 +97,9 @@ class BoundsTest {
 
         assertThat(Ranks.percentile(all, 0, all.length, percent))
                 .isEqualTo(sorted[(int) Math.ceil(all.length * percent / 100.0) - 1]);
+        assertThat(Ranks.percentiles(all, 0, all.length))
+                .isEqualTo(new KernelSummary.Percentiles(
+                        sorted[(all.length - 1) / 2], sorted[(int) Math.ceil(all.length * 99 / 100.0) - 1]));
     }
 
     @Test
