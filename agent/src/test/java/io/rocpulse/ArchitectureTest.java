@@ -72,7 +72,7 @@ class ArchitectureTest {
         "com.sun.jna, amdsmi linux rocprof.holder",
         "io.opentelemetry, otlp",
         "com.typesafe.config, settings",
-        "picocli, cli",
+        "picocli, cli.arguments",
         "io.netty, http workload.kubelet",
         "com.google.protobuf, workload.kubelet",
         "io.micrometer, prometheus",

@@ -5,10 +5,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.Properties;
-import picocli.CommandLine.IVersionProvider;
 
 /** The version that Maven stamped on this build. */
-final class Build implements IVersionProvider {
+final class Build {
+    private Build() {}
+
     static String version() {
         try (InputStream in = Build.class.getResourceAsStream("build.properties")) {
             Properties stamp = new Properties();
@@ -17,10 +18,5 @@ final class Build implements IVersionProvider {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    @Override
-    public String[] getVersion() {
-        return new String[] {"rocpulse " + version()};
     }
 }

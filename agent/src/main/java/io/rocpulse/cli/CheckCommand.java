@@ -2,6 +2,8 @@ package io.rocpulse.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.rocpulse.cli.arguments.Option;
+import io.rocpulse.cli.arguments.Syntax;
 import io.rocpulse.diagnosis.Finding;
 import io.rocpulse.diagnosis.Finding.Status;
 import io.rocpulse.diagnosis.PlainText;
@@ -9,46 +11,31 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-@Command(description = "Say what works on this node, and how to mend what does not.")
-final class CheckCommand implements Callable<Integer> {
-    private final Map<String, String> environment;
+final class CheckCommand {
+    private static final Option<Boolean> JSON = Option.flag("--json", "Print JSON.");
+    static final Syntax SYNTAX =
+            Invocation.syntax("check", "Say what works on this node, and how to mend what does not.", JSON);
 
-    @Spec
-    private CommandSpec command = CommandSpec.create();
+    private final Invocation invocation;
 
-    @Mixin
-    private SettingsOptions options = new SettingsOptions();
-
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
-
-    CheckCommand(Map<String, String> environment) {
-        this.environment = environment;
+    CheckCommand(Invocation invocation) {
+        this.invocation = invocation;
     }
 
-    @Override
-    public Integer call() throws IOException {
+    int call() throws IOException {
         List<Finding> findings;
-        try (Daemon daemon = new Daemon(options.load(environment), Host.real(environment, false))) {
+        try (Daemon daemon = new Daemon(invocation.settings(), Host.real(invocation.environment(), false))) {
             findings = daemon.check();
         }
         boolean passed = findings.stream().noneMatch(finding -> finding.status() == Status.FAILED);
-        PrintWriter out = command.commandLine().getOut();
-        if (json) {
+        PrintWriter out = invocation.out();
+        if (invocation.arguments().has(JSON)) {
             printJson(findings, passed, out);
         } else {
             printText(findings, out);
         }
-        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+        return passed ? ExitCode.DONE : ExitCode.FAILED;
     }
 
     private static void printText(List<Finding> findings, PrintWriter out) {

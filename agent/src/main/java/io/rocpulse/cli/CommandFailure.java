@@ -1,7 +1,5 @@
 package io.rocpulse.cli;
 
-import picocli.CommandLine.ExitCode;
-
 /** Ends a command with one message and no stack trace. */
 final class CommandFailure extends RuntimeException {
     private final int exitCode;
@@ -12,11 +10,11 @@ final class CommandFailure extends RuntimeException {
     }
 
     static CommandFailure failed(String message) {
-        return new CommandFailure(message, ExitCode.SOFTWARE);
+        return new CommandFailure(message, ExitCode.FAILED);
     }
 
     static CommandFailure badUsage(String message) {
-        return new CommandFailure(message, ExitCode.USAGE);
+        return new CommandFailure(message, ExitCode.BAD_USAGE);
     }
 
     int exitCode() {

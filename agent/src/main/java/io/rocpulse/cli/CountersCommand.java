@@ -1,5 +1,8 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.cli.arguments.Arguments;
+import io.rocpulse.cli.arguments.Option;
+import io.rocpulse.cli.arguments.Syntax;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.rocprof.ProfilerOptions;
 import io.rocpulse.rocprof.Skip;
@@ -19,74 +22,61 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-@Command(description = "List the hardware counters that a profile can collect.")
-final class CountersCommand implements Callable<Integer> {
-    private final Map<String, String> environment;
+final class CountersCommand {
+    private static final Option<String> SEARCH =
+            Option.once("--search", "TEXT", String.class, "Only those with this in their name or description.");
+    private static final Option<Category> CATEGORY = Option.once(
+            "--category",
+            "NAME",
+            Category.class,
+            "Only those of one category: compute, memory, cache, occupancy, instruction or constant.");
+    private static final Option<Integer> GPU =
+            Option.once("--gpu", "N", Integer.class, "As rocprofv3-avail numbers GPUs. Default: the first.");
+    private static final Option<Boolean> SPM = Option.flag("--spm", "Only those that can be streamed with SPM.");
+    private static final Option<Path> FROM =
+            Option.once("--from", "LISTING", Path.class, "Read the saved output of `rocprofv3 -L`.");
+    static final Syntax SYNTAX = Invocation.syntax(
+            "counters", "List the hardware counters that a profile can collect.", SEARCH, CATEGORY, GPU, SPM, FROM);
 
-    @Spec
-    private CommandSpec command = CommandSpec.create();
+    private final Invocation invocation;
+    private final Arguments arguments;
+    private final Optional<Integer> gpu;
 
-    @Mixin
-    private SettingsOptions options = new SettingsOptions();
-
-    @Option(names = "--search", paramLabel = "TEXT", description = "Only those with this in their name or description.")
-    private String search = "";
-
-    @Option(
-            names = "--category",
-            paramLabel = "NAME",
-            description = "Only those of one category: compute, memory, cache, occupancy, instruction or constant.")
-    private Optional<Category> category = Optional.empty();
-
-    @Option(names = "--gpu", paramLabel = "N", description = "As rocprofv3-avail numbers GPUs. Default: the first.")
-    private Optional<Integer> gpu = Optional.empty();
-
-    @Option(names = "--spm", description = "Only those that can be streamed with SPM.")
-    private boolean spm;
-
-    @Option(names = "--from", paramLabel = "LISTING", description = "Read the saved output of `rocprofv3 -L`.")
-    private Optional<Path> from = Optional.empty();
-
-    CountersCommand(Map<String, String> environment) {
-        this.environment = environment;
+    CountersCommand(Invocation invocation) {
+        this.invocation = invocation;
+        this.arguments = invocation.arguments();
+        this.gpu = arguments.get(GPU);
     }
 
-    @Override
-    public Integer call() {
-        ProfilerOptions profiler = options.load(environment).rocprof().options();
+    int call() {
+        ProfilerOptions profiler = invocation.settings().rocprof().options();
         if (gpu.orElse(0) < 0) {
             throw CommandFailure.badUsage("--gpu counts from 0");
         }
-        CounterList list = from.isPresent() ? saved(from.get()) : live(profiler);
+        CounterList list = arguments.get(FROM).map(this::saved).orElseGet(() -> live(profiler));
         List<Counter> chosen = list.counters().values().stream()
                 .filter(this::isWanted)
                 .sorted(Comparator.comparing(Counter::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
-        print(chosen, command.commandLine().getOut());
-        PrintWriter err = command.commandLine().getErr();
+        print(chosen, invocation.out());
+        PrintWriter err = invocation.err();
         err.printf(
                 "%d of the %d counters of GPU %d (%s).%n",
                 chosen.size(), list.counters().size(), list.gpu(), PlainText.of(list.architecture()));
-        if (spm && list.counters().values().stream().allMatch(counter -> counter.spm() == Counter.Spm.UNKNOWN)) {
+        if (arguments.has(SPM)
+                && list.counters().values().stream().allMatch(counter -> counter.spm() == Counter.Spm.UNKNOWN)) {
             err.println("This listing does not say which can be streamed; those of ROCm 7.14 and later do.");
         }
-        return ExitCode.OK;
+        return ExitCode.DONE;
     }
 
     private CounterList live(ProfilerOptions profiler) {
         try {
-            Installation installation = Installation.find(profiler.path(), environment);
-            ToolRunner runner = new ToolRunner(environment, profiler.limits().timeout(), () -> {});
+            Installation installation = Installation.find(profiler.path(), invocation.environment());
+            ToolRunner runner =
+                    new ToolRunner(invocation.environment(), profiler.limits().timeout(), () -> {});
             return new Avail(installation, runner, gpu.orElse(0)).counters(false);
         } catch (ToolException e) {
             throw CommandFailure.failed(PlainText.of(e.getMessage() + ". --from reads a saved listing instead."));
@@ -118,9 +108,9 @@ final class CountersCommand implements Callable<Integer> {
 
     private boolean isWanted(Counter counter) {
         String text = (counter.name() + "\n" + counter.description()).toLowerCase(Locale.ROOT);
-        return text.contains(search.toLowerCase(Locale.ROOT))
-                && category.orElse(counter.category()) == counter.category()
-                && (!spm || counter.spm() == Counter.Spm.YES);
+        return text.contains(arguments.get(SEARCH).orElse("").toLowerCase(Locale.ROOT))
+                && arguments.get(CATEGORY).orElse(counter.category()) == counter.category()
+                && (!arguments.has(SPM) || counter.spm() == Counter.Spm.YES);
     }
 
     private static void print(List<Counter> counters, PrintWriter out) {

@@ -103,7 +103,7 @@ final class GpuSubsystem implements Subsystem {
 
     @Override
     public Map<String, Supplier<Reply>> routes() {
-        return Map.of(HealthCommand.NAME, this::health);
+        return Map.of(HealthCommand.SYNTAX.command(), this::health);
     }
 
     @Override

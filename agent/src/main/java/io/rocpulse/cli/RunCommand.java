@@ -1,5 +1,7 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.cli.arguments.Option;
+import io.rocpulse.cli.arguments.Syntax;
 import io.rocpulse.control.ControlServer;
 import io.rocpulse.control.ControlSocket;
 import io.rocpulse.linux.ServiceManager;
@@ -9,49 +11,37 @@ import io.rocpulse.settings.SettingsLoader;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(description = "Run the daemon in the foreground.")
-final class RunCommand implements Callable<Integer> {
+final class RunCommand {
     private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+    private static final Option<String> LISTEN =
+            Option.once("--listen", "HOST:PORT", String.class, "Serve HTTP here. Default: 127.0.0.1:9494.");
+    private static final Option<Boolean> DEMO = Option.flag("--demo", "Simulate an 8-GPU node that runs an LLM job.");
+    static final Syntax SYNTAX = Invocation.syntax("run", "Run the daemon in the foreground.", LISTEN, DEMO);
 
-    private final Map<String, String> environment;
+    private final Invocation invocation;
 
-    @Mixin
-    private SettingsOptions options = new SettingsOptions();
-
-    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Serve HTTP here. Default: 127.0.0.1:9494.")
-    private Optional<String> listen = Optional.empty();
-
-    @Option(names = "--demo", description = "Simulate an 8-GPU node that runs an LLM job.")
-    private boolean demo;
-
-    RunCommand(Map<String, String> environment) {
-        this.environment = environment;
+    RunCommand(Invocation invocation) {
+        this.invocation = invocation;
     }
 
-    @Override
-    public Integer call() throws InterruptedException {
-        SettingsLoader loader = options.loader(environment, listen);
+    int call() throws InterruptedException {
+        boolean demo = invocation.arguments().has(DEMO);
+        SettingsLoader loader = invocation.loader(invocation.arguments().get(LISTEN));
         Settings settings = loader.load();
-        ServiceManager systemd = new ServiceManager(environment);
+        ServiceManager systemd = new ServiceManager(invocation.environment());
         CountDownLatch stop = new CountDownLatch(1);
         Signals.on("TERM", stop::countDown);
         Signals.on("INT", stop::countDown);
         Signals.onHangUp(() -> LOG.warn("SIGHUP ignored: still starting"));
 
         Optional<ControlServer> control = Optional.empty();
-        try (Daemon daemon = new Daemon(settings, Host.real(environment, demo))) {
+        try (Daemon daemon = new Daemon(settings, Host.real(invocation.environment(), demo))) {
             daemon.start();
             Signals.onHangUp(() -> {
                 systemd.reloading();
@@ -72,7 +62,7 @@ final class RunCommand implements Callable<Integer> {
         } finally {
             control.ifPresent(ControlServer::close);
         }
-        return ExitCode.OK;
+        return ExitCode.DONE;
     }
 
     /** Metrics matter more than commands, so the daemon runs on without its socket. */

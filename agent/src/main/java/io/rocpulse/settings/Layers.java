@@ -25,14 +25,20 @@ import java.util.TreeMap;
 final class Layers {
     private static final List<String> DEFAULTS = List.of("daemon", "export", "gpu", "workload", "rocprof", "trace");
     private static final String VARIABLE_PREFIX = "ROCPULSE_";
+    private static final String LAUNCHERS_VARIABLE = "ROCPULSE_JAVA_OPTS";
     private static final int SLIP_OF_THE_FINGER = 2;
 
     private Layers() {}
 
     static Config defaults() {
+        return defaults(DEFAULTS);
+    }
+
+    /** @param parts the names of resources */
+    static Config defaults(List<String> parts) {
         // Asked to find a resource itself, the parser opens every jar on the class path.
         StringBuilder text = new StringBuilder();
-        for (String name : DEFAULTS) {
+        for (String name : parts) {
             try (InputStream in = Objects.requireNonNull(Layers.class.getResourceAsStream(name + ".conf"))) {
                 text.append(new String(in.readAllBytes(), UTF_8));
             } catch (IOException e) {
@@ -48,6 +54,9 @@ final class Layers {
      * {@code ROCPULSE_PORT} for a service of that name), so only a near miss of a real one is an error.
      */
     static Config environment(Map<String, String> variables, Config defaults) {
+        if (!hasVariables(variables)) {
+            return ConfigFactory.empty();
+        }
         Map<String, String> keyByVariable = new TreeMap<>();
         leaves(defaults.root()).keySet().forEach(key -> keyByVariable.put(variableFor(key), key));
         Config layer = ConfigFactory.empty();
@@ -56,7 +65,7 @@ final class Layers {
             String key = keyByVariable.get(name);
             if (key != null) {
                 layer = layer.withValue(key, ConfigValueFactory.fromAnyRef(variable.getValue(), name));
-            } else if (name.startsWith(VARIABLE_PREFIX)) {
+            } else if (maySet(name)) {
                 Optional<String> meant = Spelling.nearest(name, keyByVariable.keySet())
                         .filter(known -> Spelling.distance(name, known) <= SLIP_OF_THE_FINGER);
                 if (meant.isPresent()) {
@@ -65,6 +74,14 @@ final class Layers {
             }
         }
         return layer;
+    }
+
+    static boolean hasVariables(Map<String, String> variables) {
+        return variables.keySet().stream().anyMatch(Layers::maySet);
+    }
+
+    private static boolean maySet(String variable) {
+        return variable.startsWith(VARIABLE_PREFIX) && !variable.equals(LAUNCHERS_VARIABLE);
     }
 
     /** Values stay text, as typed, unless they are a block in braces; the reader of each key converts them. */

@@ -26,7 +26,11 @@ final class OtelEnvironment {
     }
 
     static Config layer(Map<String, String> variables) {
-        return new OtelEnvironment(variables).read();
+        return hasVariables(variables) ? new OtelEnvironment(variables).read() : ConfigFactory.empty();
+    }
+
+    static boolean hasVariables(Map<String, String> variables) {
+        return variables.keySet().stream().anyMatch(name -> name.startsWith("OTEL_"));
     }
 
     private Config read() {

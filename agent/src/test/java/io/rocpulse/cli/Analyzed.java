@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -22,12 +23,10 @@ record Analyzed(int exitCode, String out, String err) {
         StringWriter err = new StringWriter();
         Map<String, String> withWidth = new HashMap<>(Map.of("COLUMNS", "100"));
         withWidth.putAll(environment);
-        int exitCode = Main.commandLine(withWidth)
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(
-                        Stream.concat(Stream.of("analyze"), Stream.of(arguments).map(Object::toString))
-                                .toArray(String[]::new));
+        List<String> words = Stream.concat(
+                        Stream.of("analyze"), Stream.of(arguments).map(Object::toString))
+                .toList();
+        int exitCode = Main.run(words, withWidth, new PrintWriter(out), new PrintWriter(err));
         return new Analyzed(exitCode, out.toString(), err.toString());
     }
 

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,9 +82,10 @@ class ProfilerCommandsTest {
     }
 
     private int run(String line) {
-        return Main.commandLine(Map.of("ROCPULSE_ROCPROF_PATH", folder + "/rocprofv3"))
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(line.replace("DIR", folder.toString()).split(" "));
+        return Main.run(
+                List.of(line.replace("DIR", folder.toString()).split(" ")),
+                Map.of("ROCPULSE_ROCPROF_PATH", folder + "/rocprofv3"),
+                new PrintWriter(out),
+                new PrintWriter(err));
     }
 }
