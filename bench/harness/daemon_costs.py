@@ -4,7 +4,9 @@ import re
 import shutil
 import statistics
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 from .exporters import NodeExporter, Rocpulse
 from .node import PROJECT, SYSROOT, Node
@@ -56,33 +58,39 @@ def steady(launcher):
         loop = node.folder / "table_loop"
         subprocess.run(node.inside([
             "gcc", "-O2", "-idirafter", SYSROOT / "usr/include", "-o", loop, PROJECT / "bench/table_loop.c", "-lamd_smi"]), check=True)
-        c_loop, peer = node.start([loop]), NodeExporter(node)
+        c_loop = node.start([loop])
         c_loop.await_output("polling 8 GPUs")
-        early, late = costs_over_time(node, launcher, beside=[c_loop], scraped=[peer])
+        early, late = costs_over_time(node, launcher, beside=[c_loop])
         row("CPU, with a scrape and a push every 15 s", "%", late.percent, ("C loop", *late.others), ("at most", 2.5))
         row("The same in the first two minutes", "%", early.percent, ("C loop", *early.others))
-        row("Memory, OTLP on", "MiB", late.memory, ("node_exporter", pss_mib(peer.pids())), target=("at most", 110))
 
 
-def big_host(launcher):
+def memory(launcher):
+    """Without the C loop, to which PSS would charge a part of the libraries that it shares with us."""
+    with Node() as node:
+        peer = NodeExporter(node)
+        ours = costs_over_time(node, launcher, scraped=[peer])[1].memory
+        row("Memory, OTLP on", "MiB", ours, ("node_exporter", pss_mib(peer.pids())), target=("at most", 110))
     with Node() as node:
         # This variable overrides the launcher's flags.
         told = {"_JAVA_OPTIONS": "-XX:ActiveProcessorCount=192 -XX:MaxRAM=512g"}
-        memory = costs_over_time(node, launcher, environment=told)[1].memory
-        row("Memory, told of 192 CPUs and 512 GB", "MiB", memory, target=("at most", 110))
+        ours = costs_over_time(node, launcher, environment=told)[1].memory
+        row("Memory, told of 192 CPUs and 512 GB", "MiB", ours, target=("at most", 110))
 
 
 def growth(launcher):
-    for name, shape, settings in (("64 partitions", dict(partitions=8), {}),
-                                  ("a 100 ms poll interval", dict(tick=0.04), {"poll.interval": "100ms"})):
+    for name, shape, processes, settings in (("a process on each GPU", {}, 8, {}),
+                                             ("64 partitions", dict(partitions=8), 0, {}),
+                                             ("a 100 ms poll interval", dict(tick=0.04), 0, {"poll.interval": "100ms"})):
         with Node(**shape) as node:
-            late = costs_over_time(node, launcher, settings, intervals=(4, 4))[1]
+            for gpu in range(processes):
+                node.start_workload(gpu)
+            late = costs_over_time(node, launcher, settings)[1]
             row(f"CPU with {name}", "%", late.percent)
             row(f"Memory with {name}", "MiB", late.memory)
 
 
-def costs_over_time(node, launcher, settings=None, environment=None, beside=(), scraped=(),
-                    intervals=(WARM_UP_INTERVALS, MEASURED_INTERVALS)):
+def costs_over_time(node, launcher, settings=None, environment=None, beside=(), scraped=()):
     """The Cost while the JVMs warm up, and afterwards."""
     sink = node.start_otlp_sink()
     otlp = {"otlp.endpoint": f"http://127.0.0.1:{sink.server_port}"}
@@ -90,17 +98,18 @@ def costs_over_time(node, launcher, settings=None, environment=None, beside=(), 
     groups = [ours.pids(), *([child.pid] for child in beside)]
 
     def live_through(count):
-        memory, before, start = [], list(map(cpu_seconds, groups)), time.monotonic()
+        sizes, before, start = [], list(map(cpu_seconds, groups)), time.monotonic()
         for _ in range(count):
             for exporter in (ours, *scraped):
                 exporter.scrape()
             time.sleep(SCRAPE_INTERVAL)
-            memory.append(pss_mib(groups[0]))
+            sizes.append(pss_mib(groups[0]))
         percents = [100 * (cpu_seconds(group) - spent) / (time.monotonic() - start) for group, spent in zip(groups, before)]
-        return Cost(percents[0], max(memory), percents[1:])
+        return Cost(percents[0], max(sizes), percents[1:])
 
-    costs = [live_through(count) for count in intervals]
-    if ours.pids() != groups[0] or sink.pushes < intervals[1] or ours.total("amdgpu_up{") != 8:
+    costs = live_through(WARM_UP_INTERVALS), live_through(MEASURED_INTERVALS)
+    if (ours.pids() != groups[0] or sink.pushes < WARM_UP_INTERVALS + MEASURED_INTERVALS - 1
+            or ours.total("amdgpu_up{") != 8 or ours.total("amdgpu_processes{") != len(node.workloads)):
         raise RuntimeError(f"the daemon did not run steadily: {ours.child.output()}")
     return costs
 
@@ -114,29 +123,34 @@ def windows(launcher):
             "rocprof.enabled": "true", "rocprof.path": node.install_profiler(), "rocprof.max-windows": 8,
             "rocprof.multi-gpu": "trace", "rocprof.window": "700ms",  # the stand-in records 300 ms more
         }).await_readings()
-        memory, polls = [], iter(range(10**9))
+        sizes, open_windows = [], []
 
         def all_read():
-            memory.append(pss_mib(ours.pids()))
-            return next(polls) % 20 == 0 and ours.total('rocpulse_profile_windows_total{outcome="ok"') >= 8
+            sizes.append(pss_mib(ours.pids()))
+            if len(sizes) % 5:
+                return False
+            open_windows.append(ours.total("rocpulse_profile_open_windows"))
+            return ours.total('rocpulse_profile_windows_total{outcome="ok"') >= 8
 
         wait_for(all_read, "8 windows", seconds=300)
         dispatches = ours.total("amdgpu_kernel_duration_seconds_count{")
-        if dispatches < 8 * 100_000 or node.harm():
-            raise RuntimeError(f"{dispatches} dispatches were read; harm: {node.harm()}")
-        row(f"Peak memory with 8 windows at once ({dispatches:,.0f} dispatches)", "MiB", max(memory), target=("at most", 160))
+        if dispatches < 8 * 100_000 or max(open_windows) < 8 or node.harm():
+            raise RuntimeError(f"{dispatches} dispatches were read, {max(open_windows)} windows at once; harm: {node.harm()}")
+        row(f"Peak memory with 8 windows at once ({dispatches:,.0f} dispatches)", "MiB", max(sizes), target=("at most", 160))
 
 
 def start(launcher):
     ours, hello = [], []
-    for _ in range(5):
-        with Node() as node:
-            stamp = ["bash", "-c", 'echo "began $EPOCHREALTIME"; exec "$@"', "-"]  # after the rig's own set-up
-            daemon = Rocpulse(node, launcher, wrapper=stamp, environment={"LC_NUMERIC": "C"}).await_readings(pause=0.02)
-            ours.append(time.time() - float(daemon.child.await_output(r"began (\S+)")[1]))
-            (node.folder / "Hello.java").write_text(
-                'class Hello { public static void main(String[] a) { System.out.println("hello"); } }')
-            subprocess.run(["javac", node.folder / "Hello.java"], check=True)
-            hello += [run_to_end([shutil.which("java"), "-cp", node.folder, "Hello"])[2] for _ in range(3)]
+    with tempfile.TemporaryDirectory(prefix="rocpulse-bench-") as classes:
+        source = Path(classes, "Hello.java")
+        source.write_text('class Hello { public static void main(String[] a) { System.out.println("hello"); } }')
+        subprocess.run(["javac", source], check=True)
+        for _ in range(9):
+            with Node() as node:
+                stamp = ["bash", "-c", 'echo "began $EPOCHREALTIME"; exec "$@"', "-"]  # after the rig's own set-up
+                daemon = Rocpulse(node, launcher, wrapper=stamp, environment={"LC_NUMERIC": "C"}).await_readings(pause=0.02)
+                ours.append(time.time() - float(daemon.child.await_output(r"began (\S+)")[1]))
+            # Only now, since a daemon that has just started would slow it.
+            hello += [run_to_end([shutil.which("java"), "-cp", classes, "Hello"])[2] for _ in range(3)]
     row("Start to the first scrape with readings", "ms", 1000 * statistics.median(ours),
         ("Java hello world", 1000 * statistics.median(hello)), ("at most", 20))

@@ -67,18 +67,27 @@ def spm(launcher):
             "--spm-sample-interval-unit", "sclk_cycles", "--output-format", "json", "-d", node.folder, "-o", "spm", "--",
             sys.executable, STAND_IN / "workload.py", "--state", node.folder / "state", "--seconds", "1"],
             env={"ROCPROF_TMPDIR": str(node.folder), "PATH": "/usr/bin"}, stdout=subprocess.DEVNULL, check=True)
-        path = node.folder / "spm_results.json"
+        path, copies = node.folder / "spm_results.json", 30
+        samples = spm_samples(run_to_end([launcher, "analyze", "--format", "json", path])[0])
         document = json.loads(path.read_text())
         records = document["rocprofiler-sdk-tool"][0]["callback_records"]
         entries, records["spm_counter_collection"] = records["spm_counter_collection"], "ENTRIES"
         head, tail = json.dumps(document).split('"ENTRIES"')
         with open(path, "w") as out:
             out.write(head)
-            for copy in range(30):
+            for copy in range(copies):
                 out.write(("," if copy else "[") + json.dumps(entries, separators=(",", ":"))[1:-1])
                 for sample in (sample for entry in entries for sample in entry["records"]):
                     sample["timestamp"] += 10**9
             out.write("]" + tail)
         megabytes = path.stat().st_size / 1e6
+        runs = [run_to_end([launcher, "analyze", "--format", "json", path]) for _ in range(3)]
+        if not samples or {spm_samples(run[0]) for run in runs} != {copies * samples}:
+            raise RuntimeError(f"{spm_samples(runs[0][0])} samples were read, not {copies} times {samples}")
         row(f"`analyze` of SPM JSON ({megabytes:,.0f} MB), per CPU second", "MB/s",
-            megabytes / run_to_end([launcher, "analyze", "--format", "json", path])[1])
+            megabytes / statistics.median(run[1] for run in runs))
+
+
+def spm_samples(report):
+    document = json.loads(report)
+    return sum(gpu["spm"]["samples"] for gpu in document["gpus"] + document["gpus_without_kernels"] if gpu["spm"])
