@@ -72,7 +72,7 @@ final class SettingsFile {
             throw new SettingsException(file + ": includes are nested more than " + MAX_INCLUDE_DEPTH + " deep");
         }
         return ConfigFactory.parseString(
-                decode(bytesOf(file)).replace("\r\n", "\n").replace('\r', '\n'),
+                withoutFence(decode(bytesOf(file)).replace("\r\n", "\n").replace('\r', '\n')),
                 ConfigParseOptions.defaults()
                         .setSyntax(ConfigSyntax.CONF)
                         .setOriginDescription(file.toString())
@@ -106,6 +106,11 @@ final class SettingsFile {
         } catch (CharacterCodingException e) {
             return new String(bytes, ISO_8859_1);
         }
+    }
+
+    /** Settings that were copied from a Markdown page with their fence. The lines keep their numbers. */
+    private static String withoutFence(String text) {
+        return text.contains("```") ? text.replaceAll("\\A(\uFEFF?\\s*+)```\\w*|\\n```\\s*+\\z", "$1") : text;
     }
 
     private static String explain(Path file, ConfigException fault) {
