@@ -3,9 +3,9 @@ package io.rocpulse.cli;
 import io.rocpulse.cli.arguments.Arguments;
 import io.rocpulse.cli.arguments.Option;
 import io.rocpulse.cli.arguments.Syntax;
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.rocprof.ProfilerOptions;
-import io.rocpulse.rocprof.Skip;
 import io.rocpulse.rocprof.counters.Avail;
 import io.rocpulse.rocprof.counters.Category;
 import io.rocpulse.rocprof.counters.Counter;
@@ -88,7 +88,7 @@ final class CountersCommand {
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(ListingParser.MOST_BYTES + 1);
         } catch (IOException e) {
-            throw CommandFailure.failed("cannot read " + file + ": " + Skip.causeOf(e));
+            throw CommandFailure.failed("cannot read " + file + ": " + FileFaults.causeOf(e));
         }
         if (bytes.length > ListingParser.MOST_BYTES) {
             throw CommandFailure.failed(file + " is over " + (ListingParser.MOST_BYTES >> 20)

@@ -1,6 +1,6 @@
 package io.rocpulse.cli;
 
-import io.rocpulse.rocprof.Skip;
+import io.rocpulse.diagnosis.FileFaults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -84,6 +84,6 @@ record ProfileFolder(Path path, Path scratch, boolean chosen) implements AutoClo
     }
 
     private static CommandFailure unwritable(Path folder, IOException cause) {
-        return CommandFailure.failed("cannot write in " + folder + ": " + Skip.causeOf(cause));
+        return CommandFailure.failed("cannot write in " + folder + ": " + FileFaults.causeOf(cause));
     }
 }

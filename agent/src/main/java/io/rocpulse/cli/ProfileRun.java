@@ -1,5 +1,6 @@
 package io.rocpulse.cli;
 
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.linux.Signals;
 import io.rocpulse.rocprof.KernelFilter;
@@ -19,6 +20,7 @@ import io.rocpulse.rocprof.tool.Rocprof;
 import io.rocpulse.rocprof.tool.ToolException;
 import io.rocpulse.rocprof.tool.ToolRunner;
 import io.rocpulse.settings.Settings;
+import io.rocpulse.sysfs.Topology;
 import io.rocpulse.trace.TraceException;
 import io.rocpulse.trace.TraceInput;
 import io.rocpulse.trace.TraceSummary;
@@ -52,7 +54,8 @@ record ProfileRun(Settings settings, Host host, Optional<KernelFilter> kernels, 
         ToolRunner runner =
                 new ToolRunner(host.environment(), options().limits().timeout(), () -> {});
         Rocprof tool = Rocprof.probe(Installation.find(options().path(), host.environment()), runner);
-        List<List<String>> passes = new Passes(tool, runner, driverVersion()).of(profile, kernels, extras);
+        List<List<String>> passes =
+                new Passes(tool, runner, new Topology(host.root()).driverVersion()).of(profile, kernels, extras);
         CommandRun run = new CommandRun(tool.installation(), command);
         Signals.on("INT", run::interrupt);
         Signals.on("TERM", run::terminate);
@@ -143,7 +146,7 @@ record ProfileRun(Settings settings, Host host, Optional<KernelFilter> kernels, 
             try (InputStream in = file.opener().open()) {
                 Files.copy(in, copy);
             } catch (IOException e) {
-                throw new TraceException("cannot write " + copy + ": " + Skip.causeOf(e));
+                throw new TraceException("cannot write " + copy + ": " + FileFaults.causeOf(e));
             }
             copies.add(TraceInput.stream(file.name(), () -> Files.newInputStream(copy)));
         }
@@ -160,15 +163,6 @@ record ProfileRun(Settings settings, Host host, Optional<KernelFilter> kernels, 
                         .map(folder -> Path.of(folder, name));
         if (places.noneMatch(place -> Files.isRegularFile(place) && Files.isExecutable(place))) {
             throw CommandFailure.failed(PlainText.of("there is no program '" + name + "'"));
-        }
-    }
-
-    private String driverVersion() {
-        try {
-            return Files.readString(host.root().resolve("sys/module/amdgpu/version"))
-                    .strip();
-        } catch (IOException hasNone) {
-            return "";
         }
     }
 

@@ -4,12 +4,12 @@ import io.rocpulse.cli.arguments.Option;
 import io.rocpulse.cli.arguments.Syntax;
 import io.rocpulse.control.ControlServer;
 import io.rocpulse.control.ControlSocket;
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.linux.ServiceManager;
 import io.rocpulse.linux.Signals;
 import io.rocpulse.settings.Settings;
 import io.rocpulse.settings.SettingsLoader;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -74,7 +74,7 @@ final class RunCommand {
                     "No control socket at {} ({}), so `pause`, `resume` and `health` cannot reach this daemon."
                             + " Set state-dir to a writable folder of its own, with a path under 94 bytes.",
                     socket.path(),
-                    e instanceof AccessDeniedException ? "permission denied" : e.getMessage());
+                    FileFaults.causeOf(e));
             return Optional.empty();
         }
     }

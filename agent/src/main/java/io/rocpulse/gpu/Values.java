@@ -56,15 +56,6 @@ public final class Values<K extends Enum<K>> {
         return size(key) > 0;
     }
 
-    /** Of the values that are present; 0 when none is. */
-    public double sum(K key) {
-        double sum = 0;
-        for (double value : rows[key.ordinal()]) {
-            sum += Double.isNaN(value) ? 0 : value;
-        }
-        return sum;
-    }
-
     public boolean isEmpty() {
         for (double[] row : rows) {
             if (row.length > 0) {

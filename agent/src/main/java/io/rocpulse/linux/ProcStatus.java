@@ -9,12 +9,10 @@ import java.util.List;
  *
  * @param uid the real user
  * @param fsUid the user as which it opens files
- * @param groups its supplementary groups
  * @param tracerPid the debugger that holds its main thread, or 0
  * @param namespacePids its PID in each nested namespace, the reader's first
  */
-public record ProcStatus(
-        long uid, long fsUid, long fsGid, List<Long> groups, int tracerPid, List<Integer> namespacePids) {
+public record ProcStatus(long uid, long fsUid, long fsGid, int tracerPid, List<Integer> namespacePids) {
     // The Uid and Gid lines list the real, effective, saved and file system ids.
     private static final int REAL = 0;
     private static final int FILE_SYSTEM = 3;
@@ -33,7 +31,6 @@ public record ProcStatus(
                     uids.get(REAL),
                     uids.get(FILE_SYSTEM),
                     numbers(text, "Gid").get(FILE_SYSTEM),
-                    numbers(text, "Groups"),
                     numbers(text, "TracerPid").get(0).intValue(),
                     pids.stream().map(Long::intValue).toList());
         } catch (IndexOutOfBoundsException | NumberFormatException e) {

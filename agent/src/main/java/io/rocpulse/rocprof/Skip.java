@@ -1,9 +1,7 @@
 package io.rocpulse.rocprof;
 
+import io.rocpulse.diagnosis.FileFaults;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
 /** A decision not to attach, made before the target was touched. Its text may quote the workload. */
@@ -16,7 +14,7 @@ public final class Skip extends Exception {
     }
 
     public Skip(SkipReason reason, String attempt, IOException cause) {
-        this(reason, attempt + ": " + causeOf(cause));
+        this(reason, attempt + ": " + FileFaults.causeOf(cause));
     }
 
     public SkipReason reason() {
@@ -30,17 +28,5 @@ public final class Skip extends Exception {
     /** The cause and the remedy. */
     public String explanation() {
         return detail() + ". " + reason.remedy();
-    }
-
-    /** Leaves out the path, which is often one under /proc/self/fd and means nothing to the reader. */
-    public static String causeOf(IOException fault) {
-        if (fault instanceof NoSuchFileException) {
-            return "no such file or folder";
-        }
-        if (fault instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        String text = fault instanceof FileSystemException failure ? failure.getReason() : fault.getMessage();
-        return text == null ? fault.getClass().getSimpleName() : text;
     }
 }

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 /** Lists the GPUs, their partitions and their links. The driver answers these files from memory, waking no GPU. */
 public final class Topology {
     static final String DEVICES = "sys/bus/pci/drivers/amdgpu";
+    private static final String MODULE = "sys/module/amdgpu";
 
     /** A line of {@code xgmi_port_num}: this GPU's place in the hive and its port, then the peer's. */
     private static final Pattern LINK =
@@ -38,7 +39,6 @@ public final class Topology {
     }
 
     public Inventory scan() {
-        Folder module = root.folder("sys/module/amdgpu");
         Folder devices = root.folder(DEVICES);
         Map<Bdf, String> bindings = new TreeMap<>();
         for (String name : devices.names()) {
@@ -66,7 +66,12 @@ public final class Topology {
                 binding,
                 partitions(bdf, nodes.getOrDefault(bdf, List.of())),
                 peers(links.getOrDefault(bdf, List.of()), places))));
-        return new Inventory(module.exists() || !cards.isEmpty(), module.text("version"), List.copyOf(cards));
+        return new Inventory(root.folder(MODULE).exists() || !cards.isEmpty(), driverVersion(), List.copyOf(cards));
+    }
+
+    /** Empty when the module is not loaded or, as in mainline kernels, has no version. */
+    public String driverVersion() {
+        return root.folder(MODULE).text("version");
     }
 
     /** The DRM folder appears once the driver has the device working, and is a new inode each time. */

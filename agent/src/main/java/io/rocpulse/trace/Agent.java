@@ -4,7 +4,6 @@ import io.rocpulse.gpu.Bdf;
 import io.rocpulse.trace.counters.Hardware;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 
 /**
  * A GPU, or a partition of one, as the profiler saw it.
@@ -15,10 +14,4 @@ import java.util.OptionalLong;
  * @param product such as {@code AMD Instinct MI300X}; empty when unknown
  */
 public record Agent(
-        String label,
-        String host,
-        OptionalInt kfdNode,
-        OptionalLong gpuId,
-        Optional<Bdf> bdf,
-        String product,
-        Hardware hardware) {}
+        String label, String host, OptionalInt kfdNode, Optional<Bdf> bdf, String product, Hardware hardware) {}

@@ -10,6 +10,6 @@ public record Sample(List<String> names, Labels labels, double value) {
     /** Empty for a label that the metric does not have, as in PromQL. */
     public String label(String name) {
         int index = names.indexOf(name);
-        return index < 0 ? "" : labels.items().get(index);
+        return index < 0 ? "" : labels.get(index);
     }
 }

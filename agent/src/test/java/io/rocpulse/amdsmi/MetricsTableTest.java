@@ -98,7 +98,8 @@ class MetricsTableTest {
 
         assertThat(reading.gauges().keys()).isEmpty();
         assertThat(reading.accumulators().keys()).containsExactly(Counter.PCIE_ERRORS);
-        assertThat(reading.accumulators().sum(Counter.PCIE_ERRORS)).isEqualTo(65535);
+        assertThat(reading.accumulators().get(Counter.PCIE_ERRORS, Part.PcieError.REPLAY))
+                .isEqualTo(65535);
     }
 
     @ParameterizedTest

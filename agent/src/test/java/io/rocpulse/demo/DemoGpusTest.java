@@ -10,6 +10,7 @@ import io.rocpulse.gpu.Source;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class DemoGpusTest {
@@ -28,7 +29,9 @@ class DemoGpusTest {
         assertThat(trainer.partitions()).containsExactly(DemoNode.partition(0));
         assertThat(trainer.counters().get(Counter.ENERGY_JOULES)).isCloseTo(10 * load.watts(), withinPercentage(0.1));
         assertThat(trainer.counters().get(Counter.BUSY_SECONDS)).isCloseTo(10 * load.busy(), withinPercentage(0.1));
-        assertThat(trainer.counters().sum(Counter.XGMI_RECEIVED_BYTES))
+        assertThat(IntStream.range(1, DemoNode.GPUS)
+                        .mapToDouble(link -> trainer.counters().get(Counter.XGMI_RECEIVED_BYTES, link))
+                        .sum())
                 .isCloseTo(3 * 10 * load.xgmiBytesPerSecondPerPeer(), withinPercentage(0.1));
         assertThat(node.status(7).counters().get(Counter.BUSY_SECONDS)).isZero();
     }

@@ -55,6 +55,6 @@ class ProcTest {
                 NSpid:\t9000\t1
                 """);
 
-        assertThat(status).isEqualTo(new ProcStatus(1, 4_294_967_294L, 8, List.of(44L, 110L), 12, List.of(9000, 1)));
+        assertThat(status).isEqualTo(new ProcStatus(1, 4_294_967_294L, 8, 12, List.of(9000, 1)));
     }
 }

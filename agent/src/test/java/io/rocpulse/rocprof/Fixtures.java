@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 
 /** Processes and recordings for tests. */
 final class Fixtures {
@@ -58,7 +57,6 @@ final class Fixtures {
                 "Agent",
                 "",
                 OptionalInt.of(1 + gpu),
-                OptionalLong.empty(),
                 Optional.empty(),
                 "",
                 new Hardware("gfx942", 304, 8, 2.1e9, 5.3e12));

@@ -64,7 +64,10 @@ class GpuFilesTest {
 
         assertThat(reading.accumulators().get(Counter.ECC_CORRECTABLE, Part.EccBlock.UMC))
                 .isEqualTo(2);
-        assertThat(reading.accumulators().sum(Counter.ECC_UNCORRECTABLE)).isEqualTo(4);
+        assertThat(reading.accumulators().get(Counter.ECC_UNCORRECTABLE, Part.EccBlock.UMC))
+                .isEqualTo(1);
+        assertThat(reading.accumulators().get(Counter.ECC_UNCORRECTABLE, Part.EccBlock.GFX))
+                .isEqualTo(3);
         assertThat(reading.accumulators().get(Counter.ECC_DEFERRED, Part.EccBlock.UMC))
                 .isNaN();
         assertThat(reading.gauges().get(Gauge.RETIRED_PAGES, Part.PageState.RETIRED))

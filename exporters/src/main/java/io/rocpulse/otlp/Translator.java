@@ -93,7 +93,7 @@ final class Translator {
     private static Attributes attributes(List<AttributeKey<String>> keys, Labels labels) {
         AttributesBuilder attributes = Attributes.builder();
         for (int i = 0; i < keys.size(); i++) {
-            String value = labels.items().get(i);
+            String value = labels.get(i);
             if (!value.isEmpty()) {
                 attributes.put(keys.get(i), value);
             }

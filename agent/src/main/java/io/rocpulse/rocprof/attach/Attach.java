@@ -1,5 +1,6 @@
 package io.rocpulse.rocprof.attach;
 
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.linux.BootClock;
 import io.rocpulse.rocprof.Outcome;
@@ -195,7 +196,7 @@ final class Attach {
                     cost,
                     summary -> progress.recordedNanos(summary.span()));
         } catch (IOException e) {
-            return Window.without(Outcome.FAILED, "its output is refused: " + Skip.causeOf(e), cost);
+            return Window.without(Outcome.FAILED, "its output is refused: " + FileFaults.causeOf(e), cost);
         }
     }
 
@@ -217,7 +218,7 @@ final class Attach {
                     "Cannot clean {} of process {}: {}",
                     folder.location(),
                     target.id().pid(),
-                    PlainText.of(Skip.causeOf(e)));
+                    PlainText.of(FileFaults.causeOf(e)));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.rocpulse.rocprof.attach;
 
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.gpu.Partition;
 import io.rocpulse.linux.FileIdentity;
 import io.rocpulse.rocprof.Outcome;
@@ -36,7 +37,7 @@ record DeviceWindow(Context context, Path stateDir, Partition device, Recipe rec
                 Room.discard(root, location);
             }
         } catch (IOException e) {
-            return Window.without(Outcome.FAILED, "cannot use " + stateDir + ": " + Skip.causeOf(e), cost(0));
+            return Window.without(Outcome.FAILED, "cannot use " + stateDir + ": " + FileFaults.causeOf(e), cost(0));
         }
     }
 

@@ -70,7 +70,7 @@ public final class ProfilerCheck {
             findings.add(Finding.ok(
                     subject,
                     "attach: yes; counters: " + yesOrNo(tool, "--pmc") + "; SPM: " + yesOrNo(tool, "--spm")
-                            + "; SPM device mode: " + yesOrNo(tool, "--spm-device-mode")));
+                            + "; SPM device mode: " + yesOrNo(tool, Planner.DEVICE_MODE)));
             return Optional.of(tool);
         } catch (Skip skip) {
             findings.add(finding(subject, skip, options.wanted()));

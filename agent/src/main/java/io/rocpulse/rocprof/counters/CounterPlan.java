@@ -15,9 +15,6 @@ import java.util.stream.Stream;
 
 /** A profile's counters on one GPU, checked against it. A set that the hardware cannot schedule aborts the job. */
 public final class CounterPlan {
-    /** The shares that SQ counters give are taken over this, so every pass needs it. */
-    private static final String ACTIVE_CYCLES = "GRBM_GUI_ACTIVE";
-
     private final Avail avail;
     private final CounterList list;
     private final Architecture architecture;
@@ -53,7 +50,8 @@ public final class CounterPlan {
         if (profile.spm() || objectionTo(names).isEmpty()) {
             return List.of(onePass());
         }
-        List<String> always = names.stream().filter(ACTIVE_CYCLES::equals).toList();
+        List<String> always =
+                names.stream().filter(Architecture.ACTIVE_CYCLES::equals).toList();
         List<List<String>> passes = new ArrayList<>();
         for (String name : names) {
             if (!always.contains(name) && !addToFirstThatFits(passes, name)) {
@@ -129,7 +127,7 @@ public final class CounterPlan {
         names.addAll(profile.counters());
         boolean needsCycles = !profile.spm() && names.stream().anyMatch(name -> name.startsWith("SQ_"));
         if (needsCycles && names.stream().noneMatch(name -> name.startsWith("GRBM_"))) {
-            names.add(ACTIVE_CYCLES);
+            names.add(Architecture.ACTIVE_CYCLES);
         }
         return List.copyOf(names);
     }

@@ -13,6 +13,9 @@ import java.util.OptionalInt;
 
 /** One entry of {@code architectures.properties}: a GPU generation's formulas, peaks and counter limits. */
 public final class Architecture {
+    /** The shares that SQ counters give are taken over this, so every pass with one needs it. */
+    public static final String ACTIVE_CYCLES = "GRBM_GUI_ACTIVE";
+
     /** Counts shader cycles, and so is the time base of every SPM sample. */
     public static final String SPM_TIME_BASE = "SQ_CYCLES";
 
@@ -114,7 +117,7 @@ public final class Architecture {
         double nanos = hardware.clockHertz() > 0 ? cycles / hardware.clockHertz() * 1e9 : 0;
         Map<String, Reading> readings = new HashMap<>();
         sums.forEach((counter, sum) -> readings.put(counter, new Reading(sum, 0, 1, nanos)));
-        readings.put(Formula.ACTIVE_CYCLES, new Reading(cycles * hardware.dies(), 0, 1, nanos));
+        readings.put(ACTIVE_CYCLES, new Reading(cycles * hardware.dies(), 0, 1, nanos));
         return derive(List.of(readings), hardware);
     }
 

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * apart over kernels, so that long kernels weigh more. The notation is described in {@code architectures.properties}.
  */
 record Formula(List<Term> dividend, List<Term> divisor) {
-    static final String ACTIVE_CYCLES = "GRBM_GUI_ACTIVE";
 
     private static final String SECONDS = "seconds";
     private static final String CU_CYCLES = "cu_cycles";
@@ -69,7 +68,7 @@ record Formula(List<Term> dividend, List<Term> divisor) {
     }
 
     private static double cycles(Map<String, Reading> kernel, Hardware hardware) {
-        return mean(kernel.get(ACTIVE_CYCLES), false) / hardware.dies();
+        return mean(kernel.get(Architecture.ACTIVE_CYCLES), false) / hardware.dies();
     }
 
     private static double mean(@Nullable Reading reading, boolean timeWeighted) {

@@ -1,5 +1,6 @@
 package io.rocpulse.trace.read;
 
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.trace.Naming;
 import io.rocpulse.trace.TraceException;
 import io.rocpulse.trace.TraceInput;
@@ -11,6 +12,7 @@ import io.rocpulse.trace.sum.Limits;
 import io.rocpulse.trace.sum.Names;
 import io.rocpulse.trace.sum.Recording;
 import io.rocpulse.trace.sum.Summarizer;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.zip.ZipException;
 
 /** One read: takes inputs one by one, in whatever format, and then sums them up. */
 final class Intake {
@@ -73,6 +76,8 @@ final class Intake {
             throw new TraceException(input.name() + ": " + e.getMessage());
         } catch (ArithmeticException e) {
             throw new TraceException(input.name() + ": " + OVERFLOW);
+        } catch (ZipException | EOFException e) {
+            throw new TraceException(input.name() + ": its gzip data is damaged or cut off");
         } catch (IOException e) {
             throw new TraceException(input.name() + ": " + FileFaults.causeOf(e));
         }

@@ -92,8 +92,8 @@ final class JsonRecords {
                     recording.ranges().add(range, start, end);
                 }
             }
-            default -> {} // Counter values were added as they came: one dispatch's samples can fill any amount of
-            // memory.
+            // Counter values were added as they came: one dispatch's samples can fill any amount of memory.
+            default -> {}
         }
     }
 

@@ -1,5 +1,6 @@
 package io.rocpulse.trace.read;
 
+import io.rocpulse.diagnosis.FileFaults;
 import io.rocpulse.diagnosis.PlainText;
 import io.rocpulse.trace.Naming;
 import io.rocpulse.trace.TraceException;

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** Merges the recordings of one read into its summary. Use once. */
@@ -160,7 +159,6 @@ public final class Summarizer {
                     gpu.label,
                     withHost ? PlainText.of(gpu.folder) : "",
                     isNode ? OptionalInt.of(number) : OptionalInt.empty(),
-                    OptionalLong.empty(),
                     Optional.empty(),
                     "",
                     hardware(Hardware.UNKNOWN, "", readings));
@@ -170,7 +168,6 @@ public final class Summarizer {
                 gpu.label,
                 withHost ? host : "",
                 OptionalInt.of(info.node()),
-                info.gpuId(),
                 info.bdf(),
                 info.product(),
                 hardware(info.hardware(), info.product(), readings));

@@ -154,7 +154,6 @@ class ReaderContractTest {
                         "Agent 2",
                         "",
                         OptionalInt.of(2),
-                        OptionalLong.of(40100),
                         Bdf.parse("0000:05:00.0"),
                         "AMD Instinct MI300X",
                         new Hardware("gfx942", 304, 8, 2.1e9, 5.3e12)));

@@ -1,16 +1,15 @@
-package io.rocpulse.trace.read;
+package io.rocpulse.diagnosis;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.zip.ZipException;
 
 /** Says why a file failed. The JDK's own messages often only repeat its name. */
 public final class FileFaults {
     private FileFaults() {}
 
+    /** Without the path, which may be one under /proc/self/fd that means nothing to the reader. */
     public static String causeOf(IOException fault) {
         if (fault instanceof NoSuchFileException) {
             return "no such file or folder";
@@ -18,9 +17,7 @@ public final class FileFaults {
         if (fault instanceof AccessDeniedException) {
             return "permission denied";
         }
-        if (fault instanceof ZipException || fault instanceof EOFException) {
-            return "its gzip data is damaged or cut off";
-        }
-        return String.valueOf(fault instanceof FileSystemException system ? system.getReason() : fault.getMessage());
+        String text = fault instanceof FileSystemException failure ? failure.getReason() : fault.getMessage();
+        return text == null ? fault.getClass().getSimpleName() : text;
     }
 }
