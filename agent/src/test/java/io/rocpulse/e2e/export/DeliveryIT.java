@@ -73,7 +73,6 @@ class DeliveryIT {
     }
 
     @Test
-    @Order(1)
     void oneQueryServesBothPaths() {
         for (MetricsStore store : List.of(prometheus, victoria)) {
             expect(store, "amdgpu_power_watts{gpu='1'}", 410, 0);
@@ -93,10 +92,8 @@ class DeliveryIT {
     }
 
     @Test
-    @Order(2)
     void everyScrapedNameAlsoArrivesOverOtlp() {
-        Set<String> scraped = namesIn(daemon.awaitScrape(
-                scrape -> assertThat(namesIn(scrape)).contains("jvm_memory_used_bytes", "amdgpu_kernel_busy_ratio")));
+        Set<String> scraped = namesIn(awaitFullScrape());
 
         victoria.awaitQuery(
                 "{__name__!=''}", pushed -> assertThat(namesIn(pushed)).containsAll(scraped));
@@ -104,13 +101,13 @@ class DeliveryIT {
     }
 
     @Test
-    @Order(3)
     void promtoolFindsNothing() throws IOException {
+        awaitFullScrape();
+
         assertThat(Promtool.lint(daemon.get("/metrics").body(), folder)).isEmpty();
     }
 
     @Test
-    @Order(4)
     void amdsNamesHaveTheFirmwaresOwnNumbers() {
         Scrape amd = Child.patiently()
                 .until(
@@ -131,9 +128,10 @@ class DeliveryIT {
         assertThat(amd.value("amd_gpu_nodes_total")).isEqualTo(2);
     }
 
+    /** Last, because it ends the push to VictoriaMetrics. */
     @Test
-    @Order(5)
-    void aReloadRedirectsThePushToGrpc() throws IOException {
+    @Order(Order.DEFAULT + 1)
+    void aReloadRedirectsThePushToGrpcAndLosingThatReceiverCostsACounterAndOneLine() throws IOException {
         try (GrpcReceiver receiver = new GrpcReceiver()) {
             pushTo(receiver.endpoint(), "grpc");
             daemon.process().signal("HUP");
@@ -155,11 +153,7 @@ class DeliveryIT {
                     .containsEntry("service.name", "rocpulse")
                     .doesNotContainKey("rocpulse.source");
         }
-    }
 
-    @Test
-    @Order(6)
-    void aReceiverThatIsGoneCostsACounterAndOneLine() {
         Scrape scrape = daemon.awaitScrape(now ->
                 assertThat(now.value("rocpulse_otlp_export_failures_total")).isGreaterThanOrEqualTo(3));
 
@@ -167,6 +161,11 @@ class DeliveryIT {
         assertThat(daemon.log().lines().filter(line -> line.contains("OTLP push to")))
                 .hasSize(1);
         assertThat(daemon.log()).doesNotContain("\tat ", "SEVERE");
+    }
+
+    private Scrape awaitFullScrape() {
+        return daemon.awaitScrape(
+                scrape -> assertThat(namesIn(scrape)).contains("jvm_memory_used_bytes", "amdgpu_kernel_busy_ratio"));
     }
 
     private void pushTo(String endpoint, String protocol) throws IOException {
