@@ -54,7 +54,6 @@ class Node(contextlib.ExitStack):
         workload.await_output("ready")
         gpus = json.loads((self.tree / "expected.json").read_text())["gpus"]
         mktree.write_process(self.tree, gpus, f"{workload.pid}:{gpu}:{1 << 30}")
-        shutil.rmtree(self.tree / f"proc/{workload.pid}")  # so that it keeps its real /proc entry
         self.workloads.append(state)
 
     def harm(self):

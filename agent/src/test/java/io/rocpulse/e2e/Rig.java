@@ -19,12 +19,11 @@ import java.util.Map;
 public final class Rig implements AutoCloseable {
     private static final Path SCRIPTS = Project.path("agent/src/test/rig");
     private static final String WRITE_PROCESS = """
-            import json, pathlib, shutil, sys
+            import json, pathlib, sys
             sys.path.insert(0, sys.argv[1])
             import mktree
             tree = pathlib.Path(sys.argv[2])
             mktree.write_process(tree, json.loads((tree / "expected.json").read_text())["gpus"], sys.argv[3])
-            shutil.rmtree(tree / "proc" / sys.argv[3].split(":")[0])
             """;
 
     private final Path tree;
