@@ -32,6 +32,8 @@ final class Bench implements AutoCloseable {
     static final String SKIPPED = "rocpulse_profile_skipped_processes";
     static final String DISPATCHES = "amdgpu_kernel_dispatches_per_second";
     static final String BUSY = "amdgpu_kernel_busy_ratio";
+    static final String CU_ACTIVE = "amdgpu_prof_cu_active_ratio";
+    static final String SPM_DRIVER = "6.19.14.31400000";
 
     private final Path home;
     private final Rig rig;
@@ -90,6 +92,10 @@ final class Bench implements AutoCloseable {
         Workload workload = Workload.listed(rig, state, gpu, Child.start(command, environment));
         workloads.add(workload);
         return workload;
+    }
+
+    void setDriver(String version) throws IOException {
+        Files.writeString(rig.tree().resolve("sys/module/amdgpu/version"), version + "\n");
     }
 
     /** Makes a workload span GPUs. */

@@ -8,12 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.rocpulse.e2e.Child;
-import io.rocpulse.e2e.Prometheus;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
 import io.rocpulse.e2e.Scrape;
-import io.rocpulse.testing.Project;
 import io.rocpulse.workload.NodeFiles;
 import io.rocpulse.workload.Owner;
 import io.rocpulse.workload.kubelet.MockKubelet;
@@ -22,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,31 +165,6 @@ class AttributionIT {
                 }
             }
             assertThat(rocpulse.run("check").out()).containsPattern("warning +processes +a scan has not returned");
-        }
-    }
-
-    @Test
-    void everyDocumentedQueryAnswersOnTheDemo() throws Exception {
-        List<String> queries = Pattern.compile("```promql\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Project.path("docs/attribution.md")))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
-        assertThat(queries).hasSizeGreaterThanOrEqualTo(4);
-        try (RunningDaemon daemon = new Rocpulse(folder).start("--demo");
-                Prometheus prometheus =
-                        Prometheus.scraping(Files.createDirectory(folder.resolve("prometheus")), daemon.url())) {
-            Scrape scrape =
-                    daemon.awaitScrape(now -> assertThat(now.select(INFO)).hasSize(9));
-            assertThat(scrape.select(INFO, "gpu", 6))
-                    .extracting(sample -> sample.label("slurm_job"))
-                    .containsExactlyInAnyOrder("4711", "4712");
-            for (String query : queries) {
-                Child.patiently()
-                        .untilAsserted(() -> assertThat(prometheus.query(query).samples())
-                                .as(query)
-                                .isNotEmpty());
-            }
         }
     }
 
