@@ -78,6 +78,11 @@ public final class Child implements AutoCloseable {
                 .pollInSameThread();
     }
 
+    /** Waits until a process is gone or a zombie, which an orphan stays where the first process reaps none. */
+    public static void awaitEnded(long pid) {
+        patiently().until(() -> hasEnded(pid));
+    }
+
     public ProcessHandle handle() {
         return process.toHandle();
     }
@@ -145,6 +150,14 @@ public final class Child implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
+        }
+    }
+
+    private static boolean hasEnded(long pid) {
+        try {
+            return Files.readString(Path.of("/proc/" + pid + "/stat")).contains(") Z ");
+        } catch (IOException gone) {
+            return true;
         }
     }
 

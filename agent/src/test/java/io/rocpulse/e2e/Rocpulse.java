@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Calls the packaged {@code rocpulse} as a user would. The same instance can start it again after a stop. */
 public final class Rocpulse {
@@ -28,7 +29,13 @@ public final class Rocpulse {
         return wrapped(rig::inside);
     }
 
-    /** Puts something in front of the command, such as {@code setpriv}. Later wrappers go further out. */
+    /** Puts these words in front of the command, such as {@code "setpriv", "--inh-caps=-all"}. */
+    public Rocpulse under(Object... words) {
+        return wrapped(command ->
+                Stream.concat(Child.words(words).stream(), command.stream()).toList());
+    }
+
+    /** Rewrites the command. Later wrappers go further out. */
     public Rocpulse wrapped(UnaryOperator<List<String>> wrapper) {
         wrappers.add(wrapper);
         return this;

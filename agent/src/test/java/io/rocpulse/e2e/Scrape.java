@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Samples from a scrape or a query. Methods select by name and by label pairs:
@@ -24,6 +26,10 @@ public record Scrape(List<Sample> samples) {
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .map(Scrape::parseLine)
                 .toList());
+    }
+
+    public Set<String> names() {
+        return samples.stream().map(Sample::name).collect(Collectors.toSet());
     }
 
     public List<Sample> select(String name, Object... labelPairs) {

@@ -98,7 +98,7 @@ class AnalyzeIT {
         String breakout = "\"'></title></svg><img src=x onerror=alert>";
         Files.writeString(
                 folder.resolve("hostile/more_marker_api_trace.csv"),
-                "Domain,Function,Start_Timestamp,End_Timestamp\nMARKER_CORE_API,\"" + breakout + "\",1,2\n");
+                Traces.RANGE_HEADER + "MARKER_CORE_API,\"" + breakout + "\",1,2\n");
         Path page = folder.resolve("report.html");
         new Rocpulse(folder)
                 .run("analyze", folder.resolve("hostile"), "-o", page)

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,8 +64,7 @@ class LifecycleIT {
             try (RunningDaemon daemon = new Rocpulse(folder)
                     .env("NOTIFY_SOCKET", socket)
                     .env("WATCHDOG_USEC", 600_000)
-                    .wrapped(command ->
-                            Stream.concat(Stream.of("nohup"), command.stream()).toList())
+                    .under("nohup")
                     .start("--demo")) {
                 manager.awaitOutput("READY=1\nWATCHDOG=1");
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.rocpulse.e2e.Child;
 import io.rocpulse.e2e.MetricsStore;
 import io.rocpulse.e2e.Prometheus;
+import io.rocpulse.e2e.Promtool;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
@@ -17,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -93,10 +93,10 @@ class DeliveryIT {
 
     @Test
     void everyScrapedNameAlsoArrivesOverOtlp() {
-        Set<String> scraped = namesIn(awaitFullScrape());
+        Set<String> scraped = awaitFullScrape().names();
 
         victoria.awaitQuery(
-                "{__name__!=''}", pushed -> assertThat(namesIn(pushed)).containsAll(scraped));
+                "{__name__!=''}", pushed -> assertThat(pushed.names()).containsAll(scraped));
         expect(victoria, "hw_power_watts{hw_id='" + SECOND_GPU + "', k8s_cluster_name='test'}", 410, 0);
     }
 
@@ -165,7 +165,7 @@ class DeliveryIT {
 
     private Scrape awaitFullScrape() {
         return daemon.awaitScrape(
-                scrape -> assertThat(namesIn(scrape)).contains("jvm_memory_used_bytes", "amdgpu_kernel_busy_ratio"));
+                scrape -> assertThat(scrape.names()).contains("jvm_memory_used_bytes", "amdgpu_kernel_busy_ratio"));
     }
 
     private void pushTo(String endpoint, String protocol) throws IOException {
@@ -185,9 +185,5 @@ class DeliveryIT {
                         .as("%s in %s", query, store.getClass().getSimpleName())
                         .singleElement()
                         .satisfies(sample -> assertThat(sample.value()).isCloseTo(value, withinPercentage(percent))));
-    }
-
-    private static Set<String> namesIn(Scrape scrape) {
-        return scrape.samples().stream().map(Scrape.Sample::name).collect(Collectors.toSet());
     }
 }

@@ -8,6 +8,7 @@ import io.rocpulse.e2e.Child;
 import io.rocpulse.e2e.Components;
 import io.rocpulse.e2e.Http;
 import io.rocpulse.e2e.Prometheus;
+import io.rocpulse.e2e.Promtool;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
 import io.rocpulse.e2e.Scrape;
@@ -97,7 +98,7 @@ class MonitoringIT {
     @Test
     void theRulesUseRealMetricsAndEvaluate() throws IOException {
         Set<String> used = matches("(?<![\\w:])(amdgpu|rocpulse)_\\w+", RULES);
-        daemon.awaitScrape(scrape -> assertThat(namesIn(scrape)).containsAll(used));
+        daemon.awaitScrape(scrape -> assertThat(scrape.names()).containsAll(used));
         prometheus.awaitQuery(
                 "count(owner:amdgpu_busy_cycles:rate5m)",
                 result -> assertThat(result.value("")).isEqualTo(9));
@@ -118,17 +119,13 @@ class MonitoringIT {
 
     @Test
     void amdsNamesAreItsOwnAndCoverItsDashboards() throws IOException {
-        Set<String> served = namesIn(Scrape.parse(daemon.get("/metrics/amd").body()));
+        Set<String> served = Scrape.parse(daemon.get("/metrics/amd").body()).names();
         List<String> noSensorOnMi300x = List.of("gpu_edge_temperature", "gpu_hbm_temperature");
 
         assertThat(served).isSubsetOf(matches("(?m)^(gpu|pcie)_\\w+", Corpus.path("peers/amd-exporter-metrics.tsv")));
         assertThat(matches("(?<=\t)(gpu|pcie)_\\w+(?=\tyes)", Corpus.path("peers/amd-exporter-dashboards.tsv")))
                 .filteredOn(name -> !served.contains(name))
                 .containsExactlyInAnyOrderElementsOf(noSensorOnMi300x);
-    }
-
-    private static Set<String> namesIn(Scrape scrape) {
-        return scrape.samples().stream().map(Scrape.Sample::name).collect(Collectors.toSet());
     }
 
     private static Set<String> matches(String regex, Path file) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Browser;
 import io.rocpulse.e2e.Child;
+import io.rocpulse.e2e.Promtool;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;

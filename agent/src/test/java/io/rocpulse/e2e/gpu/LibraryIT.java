@@ -9,8 +9,6 @@ import io.rocpulse.e2e.Scrape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,10 +86,8 @@ class LibraryIT extends GpuRig {
     void withoutAccessToTheDeviceNodesCheckSaysSoAndGpusAreStillRead(Library library) {
         rig(library, "--gpus 2 --table 1.5");
         Child.run("chmod", "-R", "a=X", rig.tree().resolve("dev/dri")).outOfSuccess();
-        List<String> withoutPrivileges = List.of("setpriv", "--bounding-set=-all", "--inh-caps=-all");
         Rocpulse rocpulse = new Rocpulse(folder.resolve("state"))
-                .wrapped(command -> Stream.concat(withoutPrivileges.stream(), command.stream())
-                        .toList())
+                .under("setpriv", "--bounding-set=-all", "--inh-caps=-all")
                 .in(rig);
 
         String out = rocpulse.run("check").out();
@@ -108,13 +104,10 @@ class LibraryIT extends GpuRig {
         rig(Library.V27, "--gpus 1");
         hang(rig.device(0).resolve("gpu_metrics"));
         start(rocpulse());
-        Path status = Path.of("/proc/" + worker().pid() + "/status");
+        long worker = worker().pid();
 
         daemon.process().signal("KILL");
 
-        // An orphan stays a zombie where nothing reaps it, as in some containers.
-        Child.patiently()
-                .ignoreExceptionsInstanceOf(IOException.class)
-                .until(() -> !Files.exists(status) || Files.readString(status).contains("State:\tZ"));
+        Child.awaitEnded(worker);
     }
 }

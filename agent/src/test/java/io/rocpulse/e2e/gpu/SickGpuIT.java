@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SickGpuIT extends GpuRig {
@@ -93,10 +92,7 @@ class SickGpuIT extends GpuRig {
     void crashesLoseNoEnergyAndLeaveNoFiles() throws IOException {
         rig(Library.V27, "--gpus 1");
         Path workDir = Files.createDirectory(folder.resolve("work"));
-        List<String> withCores = List.of("bash", "-c", "cd $0; ulimit -c hard; exec \"$@\"", workDir.toString());
-        start(rocpulse()
-                .wrapped(command ->
-                        Stream.concat(withCores.stream(), command.stream()).toList()));
+        start(rocpulse().under("bash", "-c", "cd $0; ulimit -c hard; exec \"$@\"", workDir));
         awaitUp(1, "amdsmi");
         int filesBefore = openFiles(daemon.process().handle()).size();
 

@@ -4,7 +4,6 @@ import static io.rocpulse.e2e.profiling.Bench.SKIPPED;
 import static io.rocpulse.e2e.profiling.Bench.assertKernelTruths;
 import static io.rocpulse.e2e.profiling.Bench.awaitCalls;
 import static io.rocpulse.e2e.profiling.Bench.awaitRecording;
-import static io.rocpulse.e2e.profiling.Bench.before;
 import static io.rocpulse.e2e.profiling.Bench.launcherOf;
 import static io.rocpulse.e2e.profiling.Bench.outcomes;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,7 +28,7 @@ class AttachLifecycleIT extends OnBench {
         Rocpulse rocpulse = longWindows()
                 .env("ROCPULSE_HTTP_LISTEN", "127.0.0.1:0")
                 .env("ROCPROF_HIP_RUNTIME_API_TRACE", 1)
-                .wrapped(command -> before(command, "sh", "-c", "trap '' INT; exec \"$@\"", "-"));
+                .under("sh", "-c", "trap '' INT; exec \"$@\"", "-");
 
         try (RunningDaemon daemon = rocpulse.start()) {
             awaitRecording(workload);
@@ -49,8 +48,7 @@ class AttachLifecycleIT extends OnBench {
     void signalsToTheWholeGroupOrServiceDoNotEndTheLauncherUndetached() throws IOException {
         Workload workload = bench.workload(0, "kernels");
 
-        try (RunningDaemon daemon =
-                longWindows().wrapped(command -> before(command, "setsid")).start()) {
+        try (RunningDaemon daemon = longWindows().under("setsid").start()) {
             awaitRecording(workload);
             long launcher = launcherOf(daemon).pid();
             Child.run("kill", "-s", "HUP", "--", -daemon.process().pid()).outOfSuccess();

@@ -112,10 +112,6 @@ final class Bench implements AutoCloseable {
         return wrapper;
     }
 
-    static List<String> before(List<String> command, String... words) {
-        return Stream.concat(Stream.of(words), command.stream()).toList();
-    }
-
     /** The spill folders in a workload's own /tmp. */
     static List<Path> spillFolders(Workload workload) throws IOException {
         long pid = workload.process().pid();

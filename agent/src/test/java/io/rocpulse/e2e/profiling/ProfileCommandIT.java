@@ -1,6 +1,7 @@
 package io.rocpulse.e2e.profiling;
 
 import static io.rocpulse.e2e.profiling.Bench.outcomes;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Child;
@@ -8,16 +9,13 @@ import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
 import io.rocpulse.e2e.StandIn;
 import io.rocpulse.e2e.StandIn.Workload;
-import java.io.ByteArrayOutputStream;
+import io.rocpulse.trace.Traces;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 /** {@code rocpulse profile}, around a command and on a running process. */
@@ -70,8 +68,8 @@ class ProfileCommandIT extends OnBench {
     @Test
     void aSignalEndsALongAnalysis() throws IOException {
         Path endless = bench.newFolder().resolve("endless_kernel_trace.csv.gz");
-        byte[] blankRows = gzip("\n".repeat(64 << 20));
-        Files.write(endless, gzip("Kind,Agent_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n"));
+        byte[] blankRows = Traces.gzip("\n".repeat(64 << 20).getBytes(UTF_8));
+        Files.write(endless, Traces.gzip("Kind,Agent_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n".getBytes(UTF_8)));
         for (int i = 0; i < 1000; i++) {
             Files.write(endless, blankRows, StandardOpenOption.APPEND);
         }
@@ -168,17 +166,7 @@ class ProfileCommandIT extends OnBench {
     }
 
     private Child.Result profileIn(Path folder) throws IOException {
-        return outsideTheRig()
-                .wrapped(command -> Bench.before(command, "env", "--chdir=" + folder))
-                .run("profile", "--att", "--", "./missing");
-    }
-
-    private static byte[] gzip(String text) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(packed)) {
-            out.write(text.getBytes(StandardCharsets.UTF_8));
-        }
-        return packed.toByteArray();
+        return outsideTheRig().under("env", "--chdir=" + folder).run("profile", "--att", "--", "./missing");
     }
 
     private static void assertRefused(Child.Result result, String cause) {

@@ -8,7 +8,7 @@ import static io.rocpulse.e2e.profiling.Bench.outcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Child;
-import io.rocpulse.e2e.Components;
+import io.rocpulse.e2e.Promtool;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
@@ -58,11 +58,8 @@ class SickProfilerIT extends OnBench {
                     .allMatch(sample -> sample.label("kernel").length() <= 256);
             assertThat(daemon.log())
                     .contains("the detach failed", "cut off", "is a symbolic link", "is not a regular file");
-            Path text = Files.writeString(
-                    bench.newFolder().resolve("metrics"), daemon.get("/metrics").body());
-            Path promtool = Components.path("prometheus/usr/bin/promtool");
-            Child.run("sh", "-c", "exec \"$0\" check metrics < \"$1\"", promtool, text)
-                    .outOfSuccess();
+            assertThat(Promtool.lint(daemon.get("/metrics").body(), bench.newFolder()))
+                    .isEmpty();
         }
     }
 
@@ -241,16 +238,7 @@ class SickProfilerIT extends OnBench {
 
     private static void awaitEnded(String pids) {
         for (String pid : pids.strip().split("\\s", -1)) {
-            Child.patiently().until(() -> hasEnded(pid));
-        }
-    }
-
-    /** An orphan stays a zombie where the first process reaps none. */
-    private static boolean hasEnded(String pid) {
-        try {
-            return Files.readString(Path.of("/proc", pid, "stat")).contains(") Z ");
-        } catch (IOException gone) {
-            return true;
+            Child.awaitEnded(Long.parseLong(pid));
         }
     }
 }

@@ -108,7 +108,7 @@ class SpmIT extends OnBench {
         installFakeHsa(next);
 
         try (RunningDaemon daemon = new Rocpulse(bench.newFolder())
-                .wrapped(command -> Bench.before(command, "setpriv", "--bounding-set=-perfmon,-sys_admin"))
+                .under("setpriv", "--bounding-set=-perfmon,-sys_admin")
                 .in(bench.rig())
                 .set("rocprof.path", next.rocprofv3())
                 .set("rocprof.spm-device-mode", true)

@@ -1,6 +1,7 @@
 package io.rocpulse.trace.sum;
 
 import static io.rocpulse.trace.Traces.KERNEL_HEADER;
+import static io.rocpulse.trace.Traces.RANGE_HEADER;
 import static io.rocpulse.trace.Traces.kernelRow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -47,8 +48,7 @@ class BoundsTest {
                 .mapToObj(i -> "MARKER_CORE_API,step " + i + "," + 10 * i + "," + (10 * i + 5) + "\n")
                 .collect(Collectors.joining());
 
-        List<RangeSummary> ranges = Traces.window("Domain,Function,Start_Timestamp,End_Timestamp\n" + rows)
-                .ranges();
+        List<RangeSummary> ranges = Traces.window(RANGE_HEADER + rows).ranges();
 
         assertThat(ranges).hasSize(257);
         assertThat(ranges.get(0).shortName()).isEqualTo("other");

@@ -1,17 +1,15 @@
-package io.rocpulse.e2e.export;
+package io.rocpulse.e2e;
 
-import io.rocpulse.e2e.Child;
-import io.rocpulse.e2e.Components;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Prometheus's own checker. */
-final class Promtool {
+public final class Promtool {
     private Promtool() {}
 
     /** What {@code promtool check metrics} has to say about a scrape: nothing, at best. */
-    static String lint(String scrape, Path folder) throws IOException {
+    public static String lint(String scrape, Path folder) throws IOException {
         Path file = Files.writeString(Files.createTempFile(folder, "scrape", ".txt"), scrape);
         Child.Result result = Child.run("sh", "-c", "\"$0\" check metrics < \"$1\"", Components.promtool(), file);
         return result.out() + result.err() + (result.exitCode() == 0 ? "" : "exit code " + result.exitCode());
