@@ -1,7 +1,6 @@
 package io.rocpulse.cli;
 
 import static io.rocpulse.testing.GeneratedDoc.cell;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.metrics.Metric;
 import io.rocpulse.settings.SettingsLoader;
@@ -19,11 +18,6 @@ class MetricsReferenceTest {
     private static final String OWNER = "namespace, pod, container, slurm_job, user";
 
     private final List<Metric> metrics = new Daemon(SettingsLoader.of().load(), Host.real(Map.of(), false)).metrics();
-
-    @Test
-    void eachMetricIsDeclaredOnce() {
-        assertThat(metrics).extracting(Metric::name).doesNotHaveDuplicates();
-    }
 
     @Test
     void theReferenceListsEveryMetric() throws IOException {

@@ -93,6 +93,7 @@ class ListingParserTest {
         assertThat(lists.get(1).counters().get("simd_count").category()).isEqualTo(Category.CONSTANT);
         Architecture gfx1201 = Architectures.load().findOrGeneric("gfx1201");
         for (String set : List.of("compute", "memory", "cache")) {
+            assertThat(gfx1201.counterSet(set)).isNotEmpty();
             assertThat(lists.get(0).unknownAmong(gfx1201.counterSet(set))).isEmpty();
             assertThat(lists.get(0).overflow(gfx1201.counterSet(set), gfx1201.blockLimits()))
                     .isEmpty();

@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.rocpulse.testing.Corpus;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,16 +60,6 @@ class ArchitecturesTest {
 
         assertThat(derived.values().keySet()).map(Figure::name).containsExactly(figures.split(" ", -1));
         assertThat(derived.throughput()).hasSize(precisions);
-    }
-
-    @Test
-    void radeonSetsNameOnlyCountersThatTheGpuLists() throws IOException {
-        String listing = Files.readString(Corpus.path("rocprofv3/data/gfx1201-list-avail/rocprofv3_counters.txt"));
-        for (String profile : List.of("compute", "memory", "cache")) {
-            assertThat(ALL.find("gfx1201").orElseThrow().counterSet(profile))
-                    .isNotEmpty()
-                    .allMatch(counter -> listing.contains("\t" + counter + "\n"));
-        }
     }
 
     /** Against AMD's data sheets, in TFLOP/s without sparsity. */
