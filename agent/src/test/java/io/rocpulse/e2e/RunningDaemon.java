@@ -2,6 +2,7 @@ package io.rocpulse.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rocpulse.testing.Scrape;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.concurrent.atomic.AtomicReference;

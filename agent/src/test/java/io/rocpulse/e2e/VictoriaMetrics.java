@@ -1,5 +1,6 @@
 package io.rocpulse.e2e;
 
+import io.rocpulse.testing.Scrape;
 import java.nio.file.Path;
 import java.util.Map;
 

@@ -1,11 +1,11 @@
 package io.rocpulse.view;
 
-import io.rocpulse.e2e.Scrape;
 import io.rocpulse.metrics.Labels;
 import io.rocpulse.metrics.Metric;
 import io.rocpulse.metrics.Series;
 import io.rocpulse.metrics.Snapshot;
 import io.rocpulse.metrics.SnapshotBuilder;
+import io.rocpulse.testing.Scrape;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

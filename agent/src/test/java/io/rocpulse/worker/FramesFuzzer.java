@@ -18,7 +18,7 @@ public final class FramesFuzzer {
 
     public static void fuzzerTestOneInput(byte[] input) {
         try {
-            FramesTest.read(input);
+            Frames.read(input);
             feed(framed(input));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -43,7 +43,7 @@ public final class FramesFuzzer {
         // The address that is all zeros is the easiest for a fuzzer to name.
         Readings node = new Readings(new Bdf(0, 0, 0, 0), Readings.FIRST);
         HealthMonitor health = new HealthMonitor(node.fleet::statuses, () -> Duration.ofHours(1), node::nanos);
-        for (Message message : FramesTest.read(frames)) {
+        for (Message message : Frames.read(frames)) {
             Values<Counter> before = node.status(0).counters();
             node.pass(1);
             message.applyTo(node.fleet);

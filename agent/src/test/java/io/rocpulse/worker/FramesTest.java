@@ -3,6 +3,8 @@ package io.rocpulse.worker;
 import static io.rocpulse.gpu.Readings.FIRST;
 import static io.rocpulse.gpu.Readings.accumulators;
 import static io.rocpulse.gpu.Readings.table;
+import static io.rocpulse.worker.Frames.frames;
+import static io.rocpulse.worker.Frames.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,9 +17,7 @@ import io.rocpulse.gpu.Part;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -25,7 +25,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class FramesTest {
-    static final List<Message> ONE_OF_EACH = List.of(
+    private static final List<Message> ONE_OF_EACH = List.of(
             new Message.Described(new Bdf(0x10000, 0xc5, 0x1f, 7), new Identity("Radeon™", "u", "s", "p", "v", "", "")),
             new Message.Read(FIRST, table(12.5, 99, accumulators().put(Counter.XGMI_RECEIVED_BYTES, 0x1p62))),
             new Message.Missed(FIRST, Availability.SUSPENDED),
@@ -76,24 +76,5 @@ class FramesTest {
 
         assertThat(read(frames(List.of(infinite, new Message.Counted(FIRST, Part.Event.RESET, -1)))))
                 .isEmpty();
-    }
-
-    static byte[] frames(List<Message> messages) throws IOException {
-        ByteArrayOutputStream stream = new ByteArrayOutputStream();
-        FrameWriter writer = new FrameWriter(stream);
-        for (Message message : messages) {
-            writer.write(message);
-        }
-        writer.flush();
-        return stream.toByteArray();
-    }
-
-    static List<Message> read(byte[] bytes) throws IOException {
-        FrameReader reader = new FrameReader(new ByteArrayInputStream(bytes));
-        List<Message> messages = new ArrayList<>();
-        for (Optional<Message> message = reader.next(); message.isPresent(); message = reader.next()) {
-            messages.add(message.get());
-        }
-        return messages;
     }
 }

@@ -195,7 +195,7 @@ class NodeReaderTest {
         pipe.reset();
         node.pass(1);
         reader.poll();
-        List<Message> messages = FramesTest.read(pipe.toByteArray());
+        List<Message> messages = Frames.read(pipe.toByteArray());
         messages.forEach(message -> message.applyTo(node.fleet));
         return ((Message.Ready) messages.get(messages.size() - 1)).library().condition();
     }

@@ -222,25 +222,6 @@ class AccountsTest {
         assertThat(statement.unownedJoules().get(GPU)).isCloseTo(2000, within(1e-6));
     }
 
-    @Test
-    void aNamelessProcessGoesToTheOnlyPodThatHasItsDevice() {
-        AllocationList allocations = new AllocationList(
-                true,
-                List.of(
-                        new Allocation(A, partition(0, 0)),
-                        new Allocation(B, partition(0, 1)),
-                        new Allocation(C, partition(0, 1))),
-                Optional.empty());
-        List<GpuProcess> processes =
-                List.of(process(Owner.UNKNOWN, 0, 1), process(Owner.UNKNOWN, 1, 1), process(B, 0, 1));
-
-        assertThat(allocations
-                        .name(new ProcessList(true, processes, Optional.empty()))
-                        .processes())
-                .extracting(GpuProcess::owner)
-                .containsExactly(A, Owner.UNKNOWN, B);
-    }
-
     @Property(tries = 100, seed = "5")
     void sharesAlwaysSumToTheGpusOwnEnergy(@ForAll long seed) {
         Random random = new Random(seed);

@@ -76,4 +76,20 @@ class LifecycleIT {
             }
         }
     }
+
+    @Test
+    void noOtlpClassIsLoadedWithoutAnEndpoint() throws IOException {
+        Path classes = folder.resolve("classes.log");
+        try (RunningDaemon daemon = new Rocpulse(folder)
+                .env("ROCPULSE_JAVA_OPTS", "-Xlog:class+load:file=" + classes)
+                .start("--demo")) {
+            daemon.awaitScrape(
+                    scrape -> assertThat(scrape.has("jvm_memory_used_bytes")).isTrue());
+        }
+
+        assertThat(Files.readAllLines(classes))
+                .anyMatch(line -> line.contains(" io.micrometer."))
+                .noneMatch(line -> line.matches(
+                        ".* (io\\.opentelemetry|okhttp3|kotlin|io\\.rocpulse\\.view\\.amd\\.Output)\\b.*"));
+    }
 }

@@ -129,22 +129,6 @@ class ClientsIT {
         assertThat(result.err()).isEqualTo("rocpulse: " + file("none.crt") + " does not exist\n");
     }
 
-    @Test
-    void noOtlpClassIsLoadedWithoutAnEndpoint() throws IOException {
-        Path classes = file("classes.log");
-        try (RunningDaemon daemon = rocpulse()
-                .env("ROCPULSE_JAVA_OPTS", "-Xlog:class+load:file=" + classes)
-                .start("--demo")) {
-            daemon.awaitScrape(
-                    scrape -> assertThat(scrape.has("jvm_memory_used_bytes")).isTrue());
-        }
-
-        assertThat(Files.readAllLines(classes))
-                .anyMatch(line -> line.contains(" io.micrometer."))
-                .noneMatch(line -> line.matches(
-                        ".* (io\\.opentelemetry|okhttp3|kotlin|io\\.rocpulse\\.view\\.amd\\.Output)\\b.*"));
-    }
-
     private Rocpulse rocpulse() {
         return new Rocpulse(folder.resolve("state"));
     }

@@ -8,7 +8,7 @@ import io.rocpulse.e2e.Components;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
-import io.rocpulse.e2e.Scrape;
+import io.rocpulse.testing.Scrape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

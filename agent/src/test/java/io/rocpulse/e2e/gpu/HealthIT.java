@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Child;
 import io.rocpulse.e2e.Rig.Library;
-import io.rocpulse.e2e.Scrape;
+import io.rocpulse.testing.Scrape;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

@@ -3,8 +3,8 @@ package io.rocpulse.e2e.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rocpulse.e2e.Rig.Library;
-import io.rocpulse.e2e.Scrape;
 import io.rocpulse.testing.Project;
+import io.rocpulse.testing.Scrape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

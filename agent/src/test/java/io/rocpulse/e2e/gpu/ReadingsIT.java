@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rocpulse.e2e.Rig.Library;
-import io.rocpulse.e2e.Scrape;
+import io.rocpulse.testing.Scrape;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

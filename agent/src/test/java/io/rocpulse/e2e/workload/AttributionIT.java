@@ -11,7 +11,7 @@ import io.rocpulse.e2e.Child;
 import io.rocpulse.e2e.Rig;
 import io.rocpulse.e2e.Rocpulse;
 import io.rocpulse.e2e.RunningDaemon;
-import io.rocpulse.e2e.Scrape;
+import io.rocpulse.testing.Scrape;
 import io.rocpulse.workload.NodeFiles;
 import io.rocpulse.workload.Owner;
 import io.rocpulse.workload.kubelet.MockKubelet;

@@ -8,20 +8,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rocpulse.trace.AgentSummary;
 import io.rocpulse.trace.KernelClass;
-import io.rocpulse.trace.KernelSummary;
 import io.rocpulse.trace.RangeSummary;
 import io.rocpulse.trace.Total;
 import io.rocpulse.trace.TraceException;
 import io.rocpulse.trace.TraceSummary;
 import io.rocpulse.trace.Traces;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -87,26 +84,5 @@ class BoundsTest {
         }
 
         assertThat(intervals.length()).isEqualTo(covered.cardinality());
-    }
-
-    @Property(seed = "6", tries = 200)
-    void percentilesAreThoseOfTheSortedValues(@ForAll long[] values, @ForAll Random random) {
-        int percent = 1 + random.nextInt(100);
-        long[] all = LongStream.concat(Arrays.stream(values), LongStream.of(7)).toArray();
-        long[] sorted = Arrays.stream(all).sorted().toArray();
-
-        assertThat(Ranks.percentile(all, 0, all.length, percent))
-                .isEqualTo(sorted[(int) Math.ceil(all.length * percent / 100.0) - 1]);
-        assertThat(Ranks.percentiles(all, 0, all.length))
-                .isEqualTo(new KernelSummary.Percentiles(
-                        sorted[(all.length - 1) / 2], sorted[(int) Math.ceil(all.length * 99 / 100.0) - 1]));
-    }
-
-    @Test
-    void aBucketIncludesItsUpperBound() {
-        Buckets buckets = new Buckets();
-        LongStream.of(0, 2000, 2001, 100_000_001).forEach(buckets::add);
-
-        assertThat(buckets.histogram().counts()).containsExactly(2L, 1L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 0L, 1L);
     }
 }

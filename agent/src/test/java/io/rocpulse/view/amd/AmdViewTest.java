@@ -2,7 +2,7 @@ package io.rocpulse.view.amd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rocpulse.e2e.Scrape;
+import io.rocpulse.testing.Scrape;
 import io.rocpulse.view.TestSnapshot;
 import org.junit.jupiter.api.Test;
 

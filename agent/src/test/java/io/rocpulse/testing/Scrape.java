@@ -1,7 +1,8 @@
-package io.rocpulse.e2e;
+package io.rocpulse.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +47,7 @@ public record Scrape(List<Sample> samples) {
     public Sample one(String name, Object... labelPairs) {
         List<Sample> found = select(name, labelPairs);
         assertThat(found)
-                .as(() -> name + Child.words(labelPairs) + " among " + select(name))
+                .as(() -> name + Arrays.toString(labelPairs) + " among " + select(name))
                 .hasSize(1);
         return found.get(0);
     }
@@ -58,7 +59,7 @@ public record Scrape(List<Sample> samples) {
     /** Fails unless some sample matches. */
     public double sum(String name, Object... labelPairs) {
         List<Sample> found = select(name, labelPairs);
-        assertThat(found).as("%s%s", name, Child.words(labelPairs)).isNotEmpty();
+        assertThat(found).as("%s%s", name, Arrays.toString(labelPairs)).isNotEmpty();
         return found.stream().mapToDouble(Sample::value).sum();
     }
 
@@ -90,7 +91,8 @@ public record Scrape(List<Sample> samples) {
         return new Sample(line.substring(0, brace < 0 ? valueAt : brace), labels, number(line.substring(valueAt + 1)));
     }
 
-    static double number(String text) {
+    /** As Prometheus writes one. */
+    public static double number(String text) {
         return Double.parseDouble(text.replace("Inf", "Infinity"));
     }
 }
