@@ -40,7 +40,7 @@ class MetricsReferenceTest {
         if (!metric.name().startsWith("amdgpu_")) {
             return "The daemon";
         }
-        if (metric.name().matches("amdgpu_(kernel|top_kernel|prof|phase|copy|collective).*")) {
+        if (metric.name().matches("amdgpu_(kernel|top_kernel|prof|phase|copy).*")) {
             return "Kernels and counters";
         }
         return metric.name().matches("amdgpu_(workload|process).*") ? "Workloads" : "Hardware";

@@ -89,7 +89,7 @@ public final class Rig implements AutoCloseable {
             for (int gpu = 0; gpu < names.size(); gpu++) {
                 byte[] bytes = Files.readAllBytes(Corpus.path("amdsmi/data/gpu_metrics/" + names.get(gpu) + ".bin"));
                 ByteBuffer table = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-                int stampAt = bytes[2] == 3 ? 104 : 32;
+                int stampAt = systemClockCounterAt(bytes);
                 table.putLong(stampAt, table.getLong(stampAt) + round * 200_000_000L);
                 Path draft = Files.write(device(gpu).resolve(".new"), bytes);
                 Files.move(draft, draft.resolveSibling("gpu_metrics"), StandardCopyOption.ATOMIC_MOVE);
@@ -146,6 +146,12 @@ public final class Rig implements AutoCloseable {
     public void close() {
         followers.forEach(Child::close);
         followers.clear();
+    }
+
+    /** The offset of {@code system_clock_counter}: one for table 3.0, another for tables 1.3 and 2.1. */
+    private static int systemClockCounterAt(byte[] table) {
+        int formatRevision = table[2];
+        return formatRevision == 3 ? 104 : 32;
     }
 
     private List<String> mktree(Object... more) {

@@ -32,18 +32,14 @@ public final class Traces {
     public static final String RANGE_HEADER = "Domain,Function,Start_Timestamp,End_Timestamp\n";
 
     /** A CPU, and an MI300X as node 2 at 0000:05:00.0. */
-    public static final String AGENT_INFO = agentInfo(304, 8);
+    public static final String AGENT_INFO = """
+            "Node_Id","Logical_Node_Id","Agent_Type","Num_Xcc","Cu_Count","Location_Id","Domain",\
+            "Max_Engine_Clk_Fcompute","Hive_Id","Gpu_Id","Name","Product_Name","Model_Name"
+            0,0,"CPU",1,96,0,0,0,0,0,"AMD EPYC","AMD EPYC",""
+            2,2,"GPU",8,304,1280,0,2100,18143416471259055690,40100,"gfx942","AMD Instinct MI300X","ip discovery"
+            """;
 
     private Traces() {}
-
-    public static String agentInfo(int computeUnits, int dies) {
-        return """
-                "Node_Id","Logical_Node_Id","Agent_Type","Num_Xcc","Cu_Count","Location_Id","Domain",\
-                "Max_Engine_Clk_Fcompute","Hive_Id","Gpu_Id","Name","Product_Name","Model_Name"
-                0,0,"CPU",1,96,0,0,0,0,0,"AMD EPYC","AMD EPYC",""
-                2,2,"GPU",%d,%d,1280,0,2100,18143416471259055690,40100,"gfx942","AMD Instinct MI300X","ip discovery"
-                """.formatted(dies, computeUnits);
-    }
 
     /** Quoted as rocprofv3 does it: quotes in the name are not escaped. */
     public static String kernelRow(int agent, String name, long start, long end) {

@@ -23,7 +23,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Each fault of the stand-in, and what the users of other exporters have reported of their profilers. */
+/** Each fault of the stand-in, a profiler that crashes or hangs, and a broken ledger. */
 class SickProfilerIT extends OnBench {
     private static final String STATE = "rocpulse_source_state";
     private static final String TOP = "amdgpu_top_kernel_time_ratio";

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NamesTest {
     private final Names names = names(Traces.NAMING);
 
-    /** Model-labelled. */
+    /** The expected classes are model-labelled. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Cijk_Alik_Bljk_BBS_BH_Bias_HA_S_SAV_UserArgs_MT256x256x64_MI16x16x1_SN                  | GEMM

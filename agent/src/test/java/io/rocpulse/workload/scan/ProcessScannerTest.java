@@ -73,8 +73,8 @@ class ProcessScannerTest {
 
     @Test
     void aUidWithoutANameStaysANumber() {
-        run(100, "0::/system.slice/docker-" + A + ".scope", 0, 0);
         node.process(100, 1, 4_000_000_000L, "0::/system.slice/docker-" + A + ".scope");
+        node.use(100, kfdId(0, 0), 4096, 38);
 
         assertThat(only().owner()).isEqualTo(new Owner("", "", A, "", "4000000000"));
     }
