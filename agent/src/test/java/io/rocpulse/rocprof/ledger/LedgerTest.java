@@ -38,6 +38,52 @@ class LedgerTest {
         assertThat(Ledger.peek(state, "next boot")).isEqualTo(Contents.empty("next boot"));
     }
 
+    /** Never change this text: it is what releases have left on disks. A new format gets a test of its own. */
+    @Test
+    void aLedgerOfVersion1OpensWhole() throws Exception {
+        Files.writeString(state.resolve("ledger"), """
+                rocpulse-ledger 1
+                6f1c2a3b-4d5e-4f60-8172-93a4b5c6d7e8 86400000000005
+                4711 99 -2 100 /tmp/a+b /opt/tool.so%3A1%3A2 false 4712 101 GAVE_UP mine --regex%3Da+b%0A%252F%2B%C3%A9  -
+                4713 5000000000 61000 61001 /tmp/c /opt/tool.so%3A3%3A4 true 0 0 - kernels --kernel-trace
+                4714 102 0 0 /scratch/d /opt/tool.so%3A3%3A4 true 0 0 TOO_LARGE bare
+                crc32 3947626841
+                """);
+        String boot = "6f1c2a3b-4d5e-4f60-8172-93a4b5c6d7e8";
+        Entry open = Entry.first(
+                        new ProcessId(4711, 99),
+                        new FileIdentity(-2, 100),
+                        new Recipe("mine", List.of("--regex=a b\n%2F+é", "", "-")),
+                        Path.of("/tmp/a b"),
+                        "/opt/tool.so:1:2")
+                .opened(new ProcessId(4712, 101))
+                .retiredFor(SkipReason.GAVE_UP);
+        Entry closed = Entry.first(
+                        new ProcessId(4713, 5_000_000_000L),
+                        new FileIdentity(61_000, 61_001),
+                        new Recipe("kernels", List.of("--kernel-trace")),
+                        Path.of("/tmp/c"),
+                        "/opt/tool.so:3:4")
+                .closed(true);
+        Entry tooLarge = Entry.first(
+                        new ProcessId(4714, 102),
+                        new FileIdentity(0, 0),
+                        new Recipe("bare", List.of()),
+                        Path.of("/scratch/d"),
+                        "/opt/tool.so:3:4")
+                .closed(true)
+                .retiredFor(SkipReason.TOO_LARGE);
+
+        try (Ledger ledger = Ledger.open(state, boot)) {
+            assertThat(ledger.contents())
+                    .isEqualTo(Contents.empty(boot)
+                            .withDeathAt(86_400_000_000_005L)
+                            .with(open)
+                            .with(closed)
+                            .with(tooLarge));
+        }
+    }
+
     @Test
     void onlyOneHolderAtATime() throws Exception {
         try (Ledger held = Ledger.open(state, "boot")) {
