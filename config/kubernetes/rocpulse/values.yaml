@@ -17,8 +17,9 @@ owners:
   enabled: true
   kubeletDir: /var/lib/kubelet
 
-# Opens /dev/kfd and /dev/dri, for the driver's fault and reset events. Kubernetes allows that only to a privileged
-# container, or to one that takes a GPU away from the workloads.
+# Counts the driver's fault and reset events: opens /dev/kfd and /dev/dri, and sets amdsmi.events. Kubernetes gives those
+# devices only to a privileged container, or to one that takes a GPU away from the workloads.
+# /dev/kfd stays open, so run `rocpulse pause` in the pod before repartitioning a GPU or unloading the driver.
 devices:
   enabled: false
 

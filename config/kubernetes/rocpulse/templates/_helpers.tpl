@@ -53,6 +53,10 @@ otlp:
     {{- end }}
   {{- end }}
 {{- end }}
+{{- if .Values.devices.enabled }}
+amdsmi:
+  events: true
+{{- end }}
 {{- if .Values.attach.enabled }}
 rocprof:
   enabled: true

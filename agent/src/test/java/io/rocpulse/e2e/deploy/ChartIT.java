@@ -109,6 +109,26 @@ class ChartIT {
                 .doesNotContain("ROCP_TOOL_ATTACH=", "\"ROCP_TOOL_ATTACH\"", "\"amd.com/gpu\"");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            devices.enabled=false                                 | false
+            devices.enabled=true                                  | true
+            devices.enabled=true,settings.amdsmi.library=/opt/lib | true
+            devices.enabled=true,settings.amdsmi.events=false     | false
+            """)
+    void openingTheDevicesCountsTheirEventsUnlessTheSettingsSayNo(String values, boolean events) throws IOException {
+        String settings = render("--set", values)
+                .get("ConfigMap")
+                .at("/data/rocpulse.conf")
+                .asText();
+
+        assertThat(new YAMLMapper()
+                        .readTree(settings)
+                        .at("/rocpulse/amdsmi/events")
+                        .asBoolean())
+                .isEqualTo(events);
+    }
+
     @Test
     void theDaemonStartsWithTheChartsSettingsAndSecrets() throws IOException {
         Map<String, JsonNode> objects = render("-f", EVERYTHING);
