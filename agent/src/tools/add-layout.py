@@ -2,12 +2,9 @@
 """Add a libamd_smi version to layouts.tsv, or measure a known one again.
 
     add-layout.py /opt/rocm/include/amd_smi/amdsmi.h     needs gcc
-    add-layout.py 26.4.0.json                            a description of the structs
 
-The rows of layouts.tsv say which fields are wanted. A description has "header_version" and,
-under "structs", each struct's "fields" with "name", "offset", "width" and, for arrays, "length".
+The rows of layouts.tsv say which fields are wanted.
 """
-import json
 import re
 import subprocess
 import sys
@@ -26,15 +23,6 @@ def version_name(numbers):
 
 def cell(offset, width, count):
     return f"{offset}:{width}" + (f":{count}" if count > 1 else "")
-
-
-def from_description(path, rows):
-    abi = json.loads(path.read_text())
-    cells = {f"{struct.removeprefix('struct ')}.{field['name']}": field
-             for struct, layout in abi["structs"].items() for field in layout["fields"]}
-    return abi["header_version"], {
-        row: cell(cells[row]["offset"], cells[row]["width"], cells[row].get("length", 1))
-        for row in rows if row in cells}
 
 
 def from_header(path, rows):
@@ -66,7 +54,7 @@ def main(path):
     heading, *body = [line.split("\t") for line in lines if not line.startswith("#")]
     rows = [row[0] for row in body]
     columns = {name: {row[0]: row[i] for row in body} for i, name in enumerate(heading) if i}
-    numbers, cells = (from_description if path.suffix == ".json" else from_header)(path, rows)
+    numbers, cells = from_header(path, rows)
     name = version_name(numbers)
     columns[name] = cells
     order = sorted(columns, key=lambda version: [int(part) for part in version.split(".")])
