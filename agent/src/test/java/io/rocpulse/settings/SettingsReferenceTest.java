@@ -10,13 +10,12 @@ import io.rocpulse.testing.GeneratedDoc;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class SettingsReferenceTest {
-    private static final int LONGEST_DEFAULT_SHOWN = 60;
-
     @Test
     void theReferenceListsEverySettingWithItsComment() throws IOException {
         StringBuilder page = new StringBuilder();
@@ -48,12 +47,14 @@ class SettingsReferenceTest {
         if (value.unwrapped() == null) {
             return "none";
         }
+        if (value.unwrapped() instanceof List<?> items) {
+            // With a space after each comma, so that a long list wraps in its cell.
+            return "`" + items + "`";
+        }
         String text = value.unwrapped() instanceof String plain && !plain.isEmpty()
                 ? plain
                 : value.render(ConfigRenderOptions.concise());
-        return text.length() > LONGEST_DEFAULT_SHOWN
-                ? "[built in](../agent/src/main/resources/io/rocpulse/settings)"
-                : "`" + text + "`";
+        return "`" + text + "`";
     }
 
     private static Map<String, ConfigValue> inFileOrder(ConfigObject block) {
