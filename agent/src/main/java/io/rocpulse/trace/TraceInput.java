@@ -1,7 +1,5 @@
 package io.rocpulse.trace;
 
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,15 +23,6 @@ public record TraceInput(String name, Opener opener, Optional<Path> file) {
     }
 
     public static TraceInput file(Path path) {
-        return new TraceInput(path.toString(), () -> open(path), Optional.of(path));
-    }
-
-    /** The older kind of stream leaves the JVM less to compile, but only the newer one says why it failed. */
-    private static InputStream open(Path path) throws IOException {
-        try {
-            return new FileInputStream(path.toFile());
-        } catch (FileNotFoundException anyCause) {
-            return Files.newInputStream(path);
-        }
+        return new TraceInput(path.toString(), () -> Files.newInputStream(path), Optional.of(path));
     }
 }
