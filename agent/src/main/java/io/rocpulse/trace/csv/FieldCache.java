@@ -28,11 +28,15 @@ final class FieldCache<T> {
         final long hash;
         final byte[] bytes;
         final T value;
+        /** Only such a text may be a guess, or the lines would be miscounted. */
+        final boolean oneLine;
 
         Entry(long hash, byte[] bytes, T value) {
             this.hash = hash;
             this.bytes = bytes;
             this.value = value;
+            this.oneLine = Bytes.indexOf(bytes, 0, bytes.length, (byte) '\n') == bytes.length
+                    && Bytes.indexOf(bytes, 0, bytes.length, (byte) '\r') == bytes.length;
         }
     }
 
@@ -56,7 +60,7 @@ final class FieldCache<T> {
                 break;
             }
             if (entry.hash == hash && Arrays.equals(entry.bytes, 0, entry.bytes.length, row.bytes, from, to)) {
-                if (guesses.length > 0) {
+                if (guesses.length > 0 && entry.oneLine) {
                     guesses[hint(row)] = entry;
                 }
                 return (T) entry.value;

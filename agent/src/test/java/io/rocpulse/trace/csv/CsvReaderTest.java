@@ -145,6 +145,14 @@ class CsvReaderTest {
     }
 
     @Test
+    void aLineBreakInARepeatedNameCountsAsALine() {
+        String rows = kernelRow(2, "two\nlines", 10, 20).repeat(10);
+
+        assertThatThrownBy(() -> window(KERNEL_HEADER + rows + "K,Agent 2,1,k,1,soon,2,256\n"))
+                .hasMessageContaining("line 22:");
+    }
+
+    @Test
     void quotesThatASpreadsheetDoubledAreUndone() throws TraceException {
         assertThat(onlyAgent(window(KERNEL_HEADER + kernelRow(2, "say<\"\"a\"\">", 1, 9)))
                         .kernels()
