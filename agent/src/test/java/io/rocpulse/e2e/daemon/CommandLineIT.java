@@ -26,6 +26,13 @@ class CommandLineIT {
     }
 
     @Test
+    void analyzeStartsWithASmallHeapLimit() {
+        Rocpulse small = new Rocpulse(folder).env("ROCPULSE_JAVA_OPTS", "-Xmx64m");
+
+        assertThat(small.run("analyze", "--help").outOfSuccess()).startsWith("Usage: rocpulse analyze");
+    }
+
+    @Test
     void badSettingsGiveOneLineAndExitCode2() throws IOException {
         Path file = Files.writeString(folder.resolve("bad.conf"), "rocpulse {\n  poll.intervl = 2s\n}\n");
 
