@@ -36,6 +36,7 @@ final class SettingsFile {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_INCLUDE_DEPTH = 8;
     private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
+    private static final Pattern FENCE = Pattern.compile("\\A(\uFEFF?\\s*+)`{3,}+ *\\w*|\\n[ \\t]*+`{3,}+\\s*+\\z");
 
     private SettingsFile() {}
 
@@ -110,7 +111,7 @@ final class SettingsFile {
 
     /** Settings that were copied from a Markdown page with their fence. The lines keep their numbers. */
     private static String withoutFence(String text) {
-        return text.contains("```") ? text.replaceAll("\\A(\uFEFF?\\s*+)```\\w*|\\n```\\s*+\\z", "$1") : text;
+        return FENCE.matcher(text).replaceAll("$1");
     }
 
     private static String explain(Path file, ConfigException fault) {

@@ -60,6 +60,7 @@ class SettingsLoaderTest {
                 (BOM + CLEAN).getBytes(UTF_16BE),
                 CLEAN.getBytes(ISO_8859_1),
                 ("```hocon\n" + CLEAN + "\n```\n").getBytes(UTF_8),
+                ("  ```` hocon\n" + CLEAN + "\n  ````").getBytes(UTF_8),
                 (BOM + "{\"rocpulse\": {\"state-dir\": \"/from/file\"}}\r\n").getBytes(UTF_8));
     }
 
