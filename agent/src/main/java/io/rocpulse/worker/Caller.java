@@ -9,11 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
@@ -23,15 +24,37 @@ import java.util.function.LongSupplier;
 final class Caller<K, V> {
     private final Duration shelfLife;
     private final LongSupplier nanoClock;
-    private final Map<K, Overdue<V>> overdue = new HashMap<>();
-    private ExecutorService thread = newThread();
+    private final Map<K, Call<V>> overdue = new HashMap<>();
+    private final Map<K, Call<V>> ahead = new HashMap<>();
+    private ThreadPoolExecutor thread = newThread();
 
-    private record Overdue<V>(FutureTask<V> call, long startedAt) {}
+    private record Call<V>(FutureTask<V> task, long startedAt) {}
 
     /** @param shelfLife from a call's start; an answer that is collected later is thrown away */
     Caller(Duration shelfLife, LongSupplier nanoClock) {
         this.shelfLife = shelfLife;
         this.nanoClock = nanoClock;
+    }
+
+    /**
+     * Makes as many of these calls as fit the time, so that neither thread need wake the other for each. {@link #call}
+     * must then be asked for every key, in the same order. While any call is overdue, this does nothing.
+     */
+    void callAhead(List<K> keys, Duration time, Function<K, Callable<V>> work) throws InterruptedException {
+        if (keys.isEmpty() || !overdue.isEmpty()) {
+            return;
+        }
+        List<Call<V>> calls = new ArrayList<>();
+        for (K key : keys) {
+            calls.add(begin(work.apply(key)));
+        }
+        boolean finished = answer(calls.get(calls.size() - 1).task(), time).isPresent();
+        // From the last, so that those which are left have all begun.
+        for (int i = calls.size() - 1; i >= 0; i--) {
+            if (finished || !thread.remove(calls.get(i).task())) {
+                ahead.put(keys.get(i), calls.get(i));
+            }
+        }
     }
 
     /** The answer to this call or, if it has come since, to this key's overdue one. Empty while either is running. */
@@ -40,15 +63,15 @@ final class Caller<K, V> {
             return Optional.empty();
         }
         long now = nanoClock.getAsLong();
-        Overdue<V> earlier = overdue.remove(key);
+        Call<V> earlier = overdue.remove(key);
         if (earlier != null && isRecent(earlier, now)) {
-            return answer(earlier.call(), Duration.ZERO);
+            return answer(earlier.task(), Duration.ZERO);
         }
-        FutureTask<V> call = new FutureTask<>(work);
-        thread.execute(call);
-        Optional<V> answer = answer(call, patience);
+        Call<V> begun = ahead.remove(key);
+        Call<V> call = begun != null ? begun : begin(work);
+        Optional<V> answer = answer(call.task(), patience);
         if (answer.isEmpty()) {
-            overdue.put(key, new Overdue<>(call, now));
+            overdue.put(key, call);
             thread.shutdown();
             thread = newThread();
         }
@@ -58,12 +81,12 @@ final class Caller<K, V> {
     /** The overdue answers that have come and are not too old. Their keys may then be called again. */
     List<V> takeLateAnswers() throws InterruptedException {
         List<V> answers = new ArrayList<>();
-        for (Iterator<Overdue<V>> all = overdue.values().iterator(); all.hasNext(); ) {
-            Overdue<V> late = all.next();
-            if (late.call().isDone()) {
+        for (Iterator<Call<V>> all = overdue.values().iterator(); all.hasNext(); ) {
+            Call<V> late = all.next();
+            if (late.task().isDone()) {
                 all.remove();
                 if (isRecent(late, nanoClock.getAsLong())) {
-                    answer(late.call(), Duration.ZERO).ifPresent(answers::add);
+                    answer(late.task(), Duration.ZERO).ifPresent(answers::add);
                 }
             }
         }
@@ -71,11 +94,17 @@ final class Caller<K, V> {
     }
 
     boolean isBusy(K key) {
-        Overdue<V> earlier = overdue.get(key);
-        return earlier != null && !earlier.call().isDone();
+        Call<V> earlier = overdue.get(key);
+        return earlier != null && !earlier.task().isDone();
     }
 
-    private boolean isRecent(Overdue<V> call, long now) {
+    private Call<V> begin(Callable<V> work) {
+        Call<V> call = new Call<>(new FutureTask<>(work), nanoClock.getAsLong());
+        thread.execute(call.task());
+        return call;
+    }
+
+    private boolean isRecent(Call<V> call, long now) {
         return now - call.startedAt() <= shelfLife.toNanos();
     }
 
@@ -89,8 +118,8 @@ final class Caller<K, V> {
         }
     }
 
-    private static ExecutorService newThread() {
-        return Executors.newFixedThreadPool(1, work -> {
+    private static ThreadPoolExecutor newThread() {
+        return new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
             Thread thread = new Thread(work, "caller");
             thread.setDaemon(true);
             return thread;

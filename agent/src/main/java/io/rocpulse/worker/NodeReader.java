@@ -23,6 +23,9 @@ final class NodeReader {
     /** A late reading is passed on as new, so it must not be old. */
     private static final Duration SHELF_LIFE = Duration.ofSeconds(4);
 
+    /** A poll that takes longer is followed GPU by GPU. */
+    private static final Duration HEALTHY_POLL = Duration.ofMillis(100);
+
     private static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
     private static final String LIBRARY = "library";
 
@@ -31,7 +34,7 @@ final class NodeReader {
     private final FrameWriter out;
     private final LibraryGate gate = new LibraryGate();
     private final List<GpuReader> gpus = new ArrayList<>();
-    private final Caller<Bdf, List<Message>> gpuCalls;
+    private final Caller<GpuReader, List<Message>> gpuCalls;
     private final Caller<String, List<Message>> libraryCalls;
     private final boolean events;
     private final Set<Bdf> subscribed = new HashSet<>();
@@ -71,12 +74,13 @@ final class NodeReader {
         startLibraryIfDue(patience.forGpu());
         Duration wait = patience.forGpu();
         long began = nanoClock.getAsLong();
+        gpuCalls.callAhead(gpus, HEALTHY_POLL, reader -> reader::read);
         for (GpuReader reader : gpus) {
             for (List<Message> late : gpuCalls.takeLateAnswers()) {
                 send(late);
             }
-            boolean knownToHang = gpuCalls.isBusy(reader.gpu());
-            Optional<List<Message>> answer = gpuCalls.call(reader.gpu(), wait, reader::read);
+            boolean knownToHang = gpuCalls.isBusy(reader);
+            Optional<List<Message>> answer = gpuCalls.call(reader, wait, reader::read);
             send(answer.orElseGet(() -> List.of(new Message.Missed(reader.gpu(), Availability.UNRESPONSIVE))));
             // Many slow GPUs would together outlast the time for which a reading is fresh.
             boolean slow = nanoClock.getAsLong() - began > patience.forGpu().toNanos();
