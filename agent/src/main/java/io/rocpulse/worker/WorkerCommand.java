@@ -27,8 +27,8 @@ final class WorkerCommand {
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:ArchiveRelocationMode=0",
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=CompileThresholdScaling,io.rocpulse.*::*,0.1",
+            "-XX:CompileThresholdScaling=0.1",
+            "-XX:TieredCompileTaskTimeout=60000",
             "-XX:GuaranteedSafepointInterval=30000",
             "-XX:AsyncDeflationInterval=30000",
             "-XX:+DisableAttachMechanism",
@@ -83,6 +83,8 @@ final class WorkerCommand {
         builder.environment().clear();
         builder.environment().putAll(environment);
         NOT_INHERITED.forEach(builder.environment()::remove);
+        // The library frees many small blocks in each call, and those past glibc's usual seven go back under a lock.
+        builder.environment().putIfAbsent("GLIBC_TUNABLES", "glibc.malloc.tcache_count=127");
         return builder;
     }
 
