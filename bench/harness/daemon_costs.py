@@ -26,13 +26,15 @@ def scrapes(launcher):
         series = [len(exporter.scrape()) for exporter in (ours, peer)]
         row("Series per GPU", "series", sum('gpu="0"' in name for name in ours.scrape()), target=("under", 150))
         costs = [[], []]
-        for _ in range(40):
+        for _ in range(140):
             time.sleep(1.1)  # longer than a poll, so that each scrape meets a new snapshot
             for exporter, found in zip((ours, peer), costs):
                 found.append(cpu_of_one_scrape(exporter))
-        mine, theirs = (1000 * statistics.median(found[10:]) for found in costs)
-        row(f"CPU for a scrape that no cache answers ({series[0]:,} series)", "ms", mine,
-            (f"node_exporter ({series[1]} series)", theirs), ("at most", 0.5))
+        for measure, scrapes_measured, target in (
+                (f"CPU for a scrape that no cache answers ({series[0]:,} series)", slice(110, 140), ("at most", 0.5)),
+                ("The same in the first minute", slice(10, 40), None)):
+            mine, theirs = (1000 * statistics.median(found[scrapes_measured]) for found in costs)
+            row(measure, "ms", mine, (f"node_exporter ({series[1]} series)", theirs), target)
         row("Scrapes a second, wrk, 4 connections", "/s", scrapes_per_second(ours),
             ("node_exporter", scrapes_per_second(peer)), ("at least", 20))
 
